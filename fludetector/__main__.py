@@ -1,0 +1,3 @@
+from fludetector.cli import main
+
+main()

@@ -1,0 +1,21 @@
+"""The Celery application, and the schedule that beat follows."""
+
+import os
+from typing import Any
+
+from celery import Celery
+from celery.schedules import crontab
+from django.conf import settings
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fludetector.settings")
+
+app = Celery("fludetector", include=["surveillance.tasks"])
+app.config_from_object("django.conf:settings", namespace="CELERY")
+
+
+def schedule(sender: Celery, **_: Any) -> None:
+    nightly = crontab.from_string(settings.REFRESH_CRON)
+    sender.add_periodic_task(nightly, sender.signature("surveillance.tasks.refresh_all"), name="refresh")
+
+
+app.on_after_configure.connect(schedule)

@@ -1,0 +1,103 @@
+"""Settings, from the environment. docs/operations.md lists the variables."""
+
+from pathlib import Path
+
+import django_stubs_ext
+import environ
+
+from fludetector.home import open_home, secret_key
+
+# Lets annotations such as ModelAdmin[Region] be evaluated.
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+
+HOME = open_home()
+PACKAGE = Path(__file__).resolve().parent
+# The wheel carries templates and static files inside the package; a checkout has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+
+SECRET_KEY = env.str("FLUDETECTOR_SECRET_KEY", default="") or secret_key(HOME)
+DEBUG = env.bool("FLUDETECTOR_DEBUG", default=False)
+ALLOWED_HOSTS = env.list("FLUDETECTOR_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+
+if env.str("DATABASE_URL", default=""):
+    DATABASES = {"default": env.db_url("DATABASE_URL")}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "fludetector.sqlite3"}}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["OPTIONS"] = {
+        # WAL keeps pages readable during an import. IMMEDIATE makes writers queue instead of failing.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 120,
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "surveillance",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "fludetector.urls"
+WSGI_APPLICATION = "fludetector.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "surveillance.views.context.site",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # No collectstatic step.
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = env.str("FLUDETECTOR_TIME_ZONE", default="UTC")
+USE_TZ = True
+
+REFRESH_CRON = env.str("FLUDETECTOR_REFRESH_CRON", default="30 2 * * *")
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", default="") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
+CELERY_TIMEZONE = TIME_ZONE
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ACKS_LATE = True  # Every task is safe to run twice.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    # With DEBUG off, Django would otherwise only e-mail its errors.
+    "loggers": {"django": {"handlers": ["stderr"], "level": "ERROR"}},
+}

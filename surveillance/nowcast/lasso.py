@@ -1,0 +1,106 @@
+"""Lasso paths for many bootstrap samples of one data set, solved side by side.
+
+A sample is a vector of row weights, so all samples share one matrix, and one matrix product gives
+every sample's gradient. Each sample is then solved on a small working set of columns, which grows
+until no other column breaks the optimality conditions.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from surveillance.arrays import Floats, Ints
+
+Singles = NDArray[np.float32]
+
+# The optimality conditions must hold to within this share of the penalty.
+TOLERANCE = 0.01
+NEAR_ENTRY = 0.92
+NEWCOMERS = 40
+MAX_SWEEPS = 1000
+MAX_ROUNDS = 50
+
+
+def bootstrap_paths(X: Floats, y: Floats, row_weights: Floats, alphas: Floats) -> Iterator[Singles]:
+    """For each of the falling `alphas`, every sample's coefficients [samples, columns].
+
+    Minimises sum(w * (y - Xb - c)^2) / 2 + alpha * |b|, where each row w of `row_weights` sums to 1.
+    X and y should be standardised, as the work is in single precision.
+    """
+    columns = np.ascontiguousarray(X.T, np.float32)
+    weights = row_weights.astype(np.float32)
+    targets = (y - (row_weights @ y)[:, None]).astype(np.float32)
+    residuals = weights * targets
+    gradients = residuals @ columns.T
+    coefficients = np.zeros_like(gradients)
+    for alpha in alphas:
+        pending = np.arange(len(weights))
+        for _ in range(MAX_ROUNDS):
+            for sample in pending:
+                chosen = _working_set(coefficients[sample], gradients[sample], alpha)
+                residuals[sample], coefficients[sample, chosen] = _solve(
+                    columns, chosen, weights[sample], targets[sample], coefficients[sample, chosen], alpha
+                )
+            gradients[pending] = residuals[pending] @ columns.T
+            left_out = np.abs(gradients[pending]) * (coefficients[pending] == 0)
+            pending = pending[left_out.max(1) > alpha * (1 + 2 * TOLERANCE)]
+            if not len(pending):
+                break
+        yield coefficients.copy()
+
+
+def _working_set(coefficients: Singles, gradient: Singles, alpha: float) -> Ints:
+    """The columns in use, and the few others that pull hardest."""
+    pull = np.abs(gradient)
+    pull[coefficients != 0] = np.inf
+    chosen = (pull > alpha * NEAR_ENTRY).nonzero()[0]
+    room = np.count_nonzero(coefficients) + NEWCOMERS
+    return chosen if len(chosen) <= room else chosen[pull[chosen].argpartition(-room)[-room:]]
+
+
+@njit(cache=True, fastmath=True, nogil=True)
+def _solve(
+    columns: Singles, chosen: Ints, weights: Singles, target: Singles, b: Singles, alpha: float
+) -> tuple[Singles, Singles]:
+    """Coordinate descent on the chosen columns, from `b`. Returns weighted residuals and coefficients."""
+    # Plain loops throughout: array expressions would triple the time that numba takes to compile this.
+    size, rows = len(chosen), len(weights)
+    residual = target.copy()
+    block = np.empty((size, rows), np.float32)
+    weighted = np.empty((size, rows), np.float32)
+    for j in range(size):
+        column = columns[chosen[j]]
+        mean = np.float32(0)
+        for i in range(rows):
+            mean += weights[i] * column[i]
+        for i in range(rows):
+            block[j, i] = column[i] - mean
+            weighted[j, i] = weights[i] * block[j, i]
+    gram = np.dot(weighted, block.T)
+    gradient = np.dot(weighted, target)
+    for j in range(size):
+        for k in range(size):
+            gradient[k] -= b[j] * gram[j, k]
+    for _ in range(MAX_SWEEPS):
+        largest = 0.0
+        for j in range(size):
+            if gram[j, j] < 1e-8:  # Constant in this sample.
+                continue
+            pull = gradient[j] + gram[j, j] * b[j]
+            new = np.float32((pull - min(max(pull, -alpha), alpha)) / gram[j, j])
+            step = new - b[j]
+            if step != 0:
+                b[j] = new
+                largest = max(largest, abs(step) * gram[j, j])
+                for k in range(size):
+                    gradient[k] -= step * gram[j, k]
+        if largest < TOLERANCE * alpha / 4:
+            break
+    for j in range(size):
+        for i in range(rows):
+            residual[i] -= b[j] * block[j, i]
+    for i in range(rows):
+        residual[i] *= weights[i]
+    return residual, b

@@ -1,0 +1,76 @@
+"""The `paper` model: the 2010 flu-score, walked forward in time."""
+
+from collections.abc import Iterable
+from statistics import fmean
+
+import numpy as np
+
+from surveillance.nowcast.bounds import ERROR_WEEKS, error_bounds
+from surveillance.nowcast.evidence import Answer, Evidence, Question
+from surveillance.nowcast.flu_score import MAX_WEEKS, MIN_WEEKS, Training, Weights
+from surveillance.nowcast.rates import Cutoff, Rates
+from surveillance.nowcast.signals import Signal
+
+# Past estimates refit every four weeks of the calendar, so they do not depend on where a run starts.
+REFIT_DAYS = 28
+# 104 training weeks span four years where only winters are reported.
+TRAINING_SPAN = 4 * 365
+MEMORY_DAYS = TRAINING_SPAN + 7 * ERROR_WEEKS + 365
+
+
+class PaperModel:
+    """Each source has weights of its own, and the estimate is the mean of their scores."""
+
+    def __init__(self, evidence: Evidence, stored: Iterable[Weights] = ()) -> None:
+        self.evidence = evidence
+        self.fits = {weights.fingerprint: weights for weights in stored}
+        self._by_rates: dict[tuple[str, bytes, bytes], Weights | None] = {}
+        self._record: dict[Question, float] = {}
+
+    def answer(self, question: Question, *, refit: bool = False) -> Answer | None:
+        """`refit` learns from the very latest rates, rather than those at the last four-weekly fit."""
+        value = self._score(question, self.evidence.own_signals, refit)
+        if np.isnan(value):
+            return None
+        rates = self.evidence.editions.known(question.cutoff)
+        recent = rates[rates.ends > rates.ends[-1] - 7 * ERROR_WEEKS]
+        lag = 7 * max((question.day - question.cutoff.last_day) // 7, 1)
+        estimates = [self._past(end, lag, question.cutoff) for end in recent.ends.tolist()]
+        return Answer(question.day, value, error_bounds(value, np.array(estimates), recent.values))
+
+    def weights(self, signal: Signal, cutoff: Cutoff, *, refit: bool = False) -> Weights | None:
+        rates = self.evidence.editions.known(cutoff)
+        paired = rates[signal.covers(rates.ends)]
+        if len(paired) < MIN_WEEKS:
+            return None
+        if not refit:
+            scheduled = np.count_nonzero(paired.ends <= cutoff.last_day - cutoff.last_day % REFIT_DAYS)
+            paired = paired[: max(scheduled, MIN_WEEKS)]
+        paired = paired[paired.ends > paired.ends[-1] - TRAINING_SPAN][-MAX_WEEKS:]
+        key = signal.name, paired.ends.tobytes(), paired.values.tobytes()
+        if key not in self._by_rates:
+            self._by_rates[key] = self._learn(signal, paired) if len(paired) >= MIN_WEEKS else None
+        return self._by_rates[key]
+
+    def _learn(self, signal: Signal, rates: Rates) -> Weights | None:
+        training = Training(signal, rates, signal.candidates(int(rates.ends[-1]) + 1))
+        if not training.terms:
+            return None
+        if training.fingerprint not in self.fits:
+            self.fits[training.fingerprint] = training.learn()
+        return self.fits[training.fingerprint]
+
+    def _score(self, question: Question, applied_to: tuple[Signal, ...], refit: bool) -> float:
+        day, scores = np.array([question.day]), []
+        for learned_on, signal in zip(self.evidence.signals, applied_to, strict=True):
+            if signal.covers(day)[0] and (weights := self.weights(learned_on, question.cutoff, refit=refit)):
+                scores.append(float(weights.score(signal, day)[0]))
+        known = [score for score in scores if not np.isnan(score)]
+        return fmean(known) if known else np.nan
+
+    def _past(self, end: int, lag: int, now: Cutoff) -> float:
+        """The estimate that a week had before its rate was known."""
+        question = Question(end, Cutoff(end - lag, None if now.as_of is None else end))
+        if question not in self._record:
+            self._record[question] = self._score(question, self.evidence.signals, refit=False)
+        return self._record[question]

@@ -1,0 +1,48 @@
+"""What one source says about one region: a count per term and day, or per term and week."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from surveillance.arrays import Floats, Ints, Mask
+
+# A 7-day window stands for its week when this many of its days have data.
+MIN_DAYS = 4
+
+
+@dataclass(frozen=True)
+class Signal:
+    name: str
+    terms: tuple[str, ...]
+    days: Ints  # Ascending. A weekly row is dated on the last day of the week in which it ends.
+    counts: Floats  # [days, terms], NaN where missing.
+    totals: Floats | None = None  # The denominator of each row; None uses raw counts.
+    weekly: bool = False
+    # Terms that were found in the posts themselves: (column, first day, last day) of each finding.
+    findings: Ints = field(default_factory=lambda: np.empty((0, 3), np.int64))
+
+    @cached_property
+    def shares(self) -> Floats:
+        return self.counts if self.totals is None else self.counts / self.totals[:, None]
+
+    @property
+    def rows_per_week(self) -> int:
+        """The fewest rows that stand for a week."""
+        return 1 if self.weekly else MIN_DAYS
+
+    def windows(self, ends: Ints) -> tuple[Ints, Ints]:
+        """The first row, and the row after the last, of the 7 days up to each of `ends`."""
+        return np.searchsorted(self.days, ends - 6), np.searchsorted(self.days, ends, "right")
+
+    def covers(self, ends: Ints) -> Mask:
+        first, after = self.windows(ends)
+        return after - first >= self.rows_per_week
+
+    def candidates(self, first_unseen: int, last_unseen: float = np.inf) -> Mask:
+        """The terms that would be known without the posts of a period that a model must not see."""
+        column, first, last = self.findings.T
+        allowed = np.ones(len(self.terms), bool)
+        allowed[column] = False
+        allowed[column[(last < first_unseen) | (first > last_unseen)]] = True
+        return allowed

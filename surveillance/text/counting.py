@@ -1,0 +1,42 @@
+"""Which posts contain which markers. A marker counts once per post."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from surveillance.arrays import Ints
+from surveillance.text.tokens import Stemmed
+
+
+def presence(batch: Stemmed, markers: Sequence[str]) -> csr_array:
+    """A matrix [posts, markers] of ones. A marker is a stem, or a phrase of stems joined by spaces."""
+    place = {stem: n for n, stem in enumerate(batch.vocabulary)}
+    marker_of = np.full(len(place), -1)
+    posts, columns = [], []
+    for column, marker in enumerate(markers):
+        if marker in place:
+            marker_of[place[marker]] = column
+        elif " " in marker and all(stem in place for stem in marker.split()):
+            posts.append(_posts_with_phrase(batch, [place[stem] for stem in marker.split()]))
+            columns.append(np.full(len(posts[-1]), column))
+    found = marker_of[batch.stems]
+    rows = np.concatenate([*posts, batch.texts[found >= 0]])
+    cells = rows, np.concatenate([*columns, found[found >= 0]])
+    matrix = csr_array((np.ones(len(rows), np.int64), cells), shape=(batch.size, len(markers)))
+    matrix.data[:] = 1
+    return matrix
+
+
+def _posts_with_phrase(batch: Stemmed, phrase: list[int]) -> Ints:
+    starts = np.flatnonzero(batch.stems[: max(len(batch.stems) - len(phrase) + 1, 0)] == phrase[0])
+    for offset, stem in enumerate(phrase[1:], 1):
+        same_post = batch.texts[starts + offset] == batch.texts[starts]
+        starts = starts[same_post & (batch.stems[starts + offset] == stem)]
+    return batch.texts[starts]
+
+
+def sum_by_group(matrix: csr_array, groups: Ints, count: int) -> csr_array:
+    """The sums [groups, columns] of the rows in each group."""
+    cells = groups, np.arange(len(groups))
+    return csr_array((np.ones(len(groups), np.int64), cells), shape=(count, len(groups))) @ matrix

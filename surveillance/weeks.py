@@ -1,0 +1,38 @@
+"""The two ways in which health agencies cut the year into weeks."""
+
+from datetime import date, timedelta
+from enum import StrEnum
+
+from epiweeks import Week
+
+from surveillance.errors import Refusal
+
+# A report without a date is taken to appear this many days after its last week ends.
+PUBLICATION_DELAY = 6
+
+
+class WeekSystem(StrEnum):
+    ISO = "iso"
+    MMWR = "mmwr"
+
+    @property
+    def first_weekday(self) -> int:
+        return 0 if self is WeekSystem.ISO else 6
+
+    @property
+    def description(self) -> str:
+        return "ISO, Monday to Sunday" if self is WeekSystem.ISO else "MMWR, Sunday to Saturday"
+
+    def start_of(self, day: date) -> date:
+        return day - timedelta((day.weekday() - self.first_weekday) % 7)
+
+    def numbered(self, year: int, week: int) -> date:
+        """The first day of a numbered week."""
+        try:
+            return Week(year, week, "iso" if self is WeekSystem.ISO else "cdc").startdate()
+        except ValueError:
+            raise Refusal(f"{year} has no {self.name} week {week}.") from None
+
+
+def week_end(start: date) -> date:
+    return start + timedelta(6)
