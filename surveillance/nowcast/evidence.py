@@ -24,6 +24,7 @@ class Question(NamedTuple):
 
     day: int
     cutoff: Cutoff
+    live: bool = False  # To be published, rather than to fill in the past.
 
 
 class Bounds(NamedTuple):

@@ -27,9 +27,8 @@ class PaperModel:
         self._by_rates: dict[tuple[str, bytes, bytes], Weights | None] = {}
         self._record: dict[Question, float] = {}
 
-    def answer(self, question: Question, *, refit: bool = False) -> Answer | None:
-        """`refit` learns from the very latest rates, rather than those at the last four-weekly fit."""
-        value = self._score(question, self.evidence.own_signals, refit)
+    def answer(self, question: Question) -> Answer | None:
+        value = self._score(question, self.evidence.own_signals)
         if np.isnan(value):
             return None
         rates = self.evidence.editions.known(question.cutoff)
@@ -38,7 +37,19 @@ class PaperModel:
         estimates = [self._past(end, lag, question.cutoff) for end in recent.ends.tolist()]
         return Answer(question.day, value, error_bounds(value, np.array(estimates), recent.values))
 
+    def fitted(self, day: int) -> Answer | None:
+        """The in-sample score of a day in the first training period, which no earlier fit could estimate."""
+        ends = self.evidence.editions.known().ends
+        for learned_on, signal in zip(self.evidence.signals, self.evidence.own_signals, strict=True):
+            first_weeks = ends[learned_on.covers(ends)][:MIN_WEEKS]
+            if len(first_weeks) and first_weeks[0] - 6 <= day <= first_weeks[-1]:
+                weights = self.weights(learned_on, Cutoff(int(first_weeks[-1])))
+                if weights and not np.isnan(value := weights.score(signal, np.array([day]))[0]):
+                    return Answer(day, float(value), None)
+        return None
+
     def weights(self, signal: Signal, cutoff: Cutoff, *, refit: bool = False) -> Weights | None:
+        """`refit` learns from the very latest rates, rather than those at the last four-weekly fit."""
         rates = self.evidence.editions.known(cutoff)
         paired = rates[signal.covers(rates.ends)]
         if len(paired) < MIN_WEEKS:
@@ -60,10 +71,12 @@ class PaperModel:
             self.fits[training.fingerprint] = training.learn()
         return self.fits[training.fingerprint]
 
-    def _score(self, question: Question, applied_to: tuple[Signal, ...], refit: bool) -> float:
+    def _score(self, question: Question, applied_to: tuple[Signal, ...]) -> float:
         day, scores = np.array([question.day]), []
         for learned_on, signal in zip(self.evidence.signals, applied_to, strict=True):
-            if signal.covers(day)[0] and (weights := self.weights(learned_on, question.cutoff, refit=refit)):
+            if signal.covers(day)[0] and (
+                weights := self.weights(learned_on, question.cutoff, refit=question.live)
+            ):
                 scores.append(float(weights.score(signal, day)[0]))
         known = [score for score in scores if not np.isnan(score)]
         return fmean(known) if known else np.nan
@@ -72,5 +85,5 @@ class PaperModel:
         """The estimate that a week had before its rate was known."""
         question = Question(end, Cutoff(end - lag, None if now.as_of is None else end))
         if question not in self._record:
-            self._record[question] = self._score(question, self.evidence.signals, refit=False)
+            self._record[question] = self._score(question, self.evidence.signals)
         return self._record[question]

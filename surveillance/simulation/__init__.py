@@ -1,0 +1,1 @@
+"""The seeded simulation behind the demo. It is never evidence of accuracy."""

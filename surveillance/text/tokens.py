@@ -52,7 +52,9 @@ def stem_texts(texts: Texts, language: str) -> Stemmed:
     distinct = [word for word in words["word"].unique().to_list() if word not in dropped]
     places: dict[str, int] = {}
     stem_of = np.array([places.setdefault(stem, len(places)) for stem in stem_words(distinct, language)], int)
-    coded = words.with_columns(pl.col("word").cast(pl.Enum(distinct), strict=False).to_physical()).drop_nulls()
+    coded = words.with_columns(
+        pl.col("word").cast(pl.Enum(distinct), strict=False).to_physical()
+    ).drop_nulls()
     return Stemmed(
         len(texts), list(places), coded["text"].to_numpy().astype(np.int64), stem_of[coded["word"].to_numpy()]
     )

@@ -1,0 +1,119 @@
+"""Adds candidate markers: the built-in ones, an analyst's, and those found in posts."""
+
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+from django.db.models import Max, Sum
+
+from surveillance.actions.recount import recount
+from surveillance.errors import Refusal
+from surveillance.models import (
+    DailyCount,
+    Finding,
+    Location,
+    Marker,
+    PendingChange,
+    Post,
+    Region,
+    Run,
+    Source,
+)
+from surveillance.models.markers import MarkerSet
+from surveillance.models.runs import recorded
+from surveillance.models.site import sole_writer
+from surveillance.readers.sheets import decode
+from surveillance.text.discovery import companions
+from surveillance.text.language import built_in_stems
+from surveillance.text.tokens import stem_texts
+
+MAX_MARKERS = 50_000
+# Companions are looked for in about this many of a month's posts.
+DISCOVERY_POSTS = 50_000
+
+
+def markers_in_use(language: str) -> MarkerSet:
+    """A language's markers, starting with the built-in ones when it is first used."""
+    if not Marker.objects.filter(language=language).exists():
+        with sole_writer():
+            Marker.objects.add_new(built_in_stems(language), language, Marker.Origin.BUILT_IN)
+    return Marker.objects.current(language)
+
+
+def stems_of(text: str, language: str) -> list[str]:
+    stems = stem_texts(text.splitlines(), language).in_order()
+    if not stems:
+        raise Refusal("There is no word here that is not a stop word or a name.")
+    return stems
+
+
+def import_markers(*, name: str, content: bytes, language: str) -> Run:
+    if not Region.objects.filter(language=language).exists():
+        raise Refusal(f"No region has the language {language!r}. Use an ISO 639 code, such as en or fr.")
+    stems = set(stems_of(decode(content), language))
+    with recorded(Run.Kind.MARKERS, name) as run:
+        new = len(add_markers(stems, language=language))
+        run.counts = {"new markers": new, "known": len(stems) - new, "posts recounted": recount()}
+    return run
+
+
+def add_markers(stems: Iterable[str], *, language: str) -> list[str]:
+    """Returns those that are new. Stored posts have them after the next recount."""
+    wanted = set(stems)
+    if len(wanted.union(markers_in_use(language).stems)) > MAX_MARKERS:
+        raise Refusal(f"A language can have at most {MAX_MARKERS:,} markers.")
+    with sole_writer():
+        # Once an analyst asks for it, a marker no longer rests on the posts in which it was found.
+        found = Marker.objects.filter(language=language, origin=Marker.Origin.FOUND)
+        adopted = [pk for pk, stem in found.values_list("pk", "stem") if stem in wanted]
+        found.filter(pk__in=adopted).update(origin=Marker.Origin.ADDED)
+        new = Marker.objects.add_new(wanted, language, Marker.Origin.ADDED)
+        if new or adopted:
+            _note_change(language)
+    return new
+
+
+def set_excluded(ids: Iterable[int], *, excluded: bool) -> None:
+    with sole_writer():
+        markers = Marker.objects.filter(pk__in=list(ids))
+        markers.update(excluded=excluded)
+        for language in set(markers.values_list("language", flat=True)):
+            _note_change(language)
+
+
+def _note_change(language: str) -> None:
+    counted = DailyCount.objects.filter(language=language).values_list("location", flat=True).distinct()
+    PendingChange.objects.note(Location.objects.regions_of(counted))
+
+
+def discover_markers(source: Source, first_day: date, last_day: date) -> int:
+    """Looks through the posts of each calendar month in the period. Returns how many markers are new."""
+    cells = DailyCount.objects.filter(source=source, day__range=(first_day, last_day))
+    return sum(
+        _discover(source, language, month)
+        for language in set(cells.values_list("language", flat=True).distinct())
+        for month in cells.filter(language=language).dates("day", "month")
+    )
+
+
+def _discover(source: Source, language: str, month: date) -> int:
+    days = month, (month + timedelta(31)).replace(day=1) - timedelta(1)
+    cells = DailyCount.objects.filter(source=source, language=language, day__range=days)
+    extent = cells.aggregate(posts=Sum("with_text"), last_day=Max("day"))
+    locations = Location.objects.filter(region__language=language)
+    posts = Post.objects.filter(source=source, day__range=days, location__in=locations).exclude(text="")
+    if extent["posts"] > DISCOVERY_POSTS:
+        # Keys are hashes, so a range of them is a random sample.
+        posts = posts.filter(key__lt=-(2**63) + 2**64 * DISCOVERY_POSTS // extent["posts"])
+    texts = list(posts.values_list("text", flat=True))
+    stems = companions(texts, language, filtered=source.kind == Source.Kind.FILTERED)
+    with sole_writer():
+        new = Marker.objects.add_new(stems, language, Marker.Origin.FOUND)
+        found = Marker.objects.filter(language=language, origin=Marker.Origin.FOUND, stem__in=stems)
+        Finding.objects.bulk_create(
+            (
+                Finding(marker=marker, source=source, first_day=month, last_day=extent["last_day"])
+                for marker in found
+            ),
+            ignore_conflicts=True,
+        )
+    return len(new)

@@ -1,0 +1,24 @@
+"""The site's locations, as the locator needs them."""
+
+from surveillance.models import Location, Region
+from surveillance.models.site import sole_writer
+from surveillance.places.locator import Locator, Spot
+
+
+def open_locator(default_region: Region | None = None) -> Locator:
+    if default_region:
+        with sole_writer():
+            Location.objects.get_or_create(
+                region=default_region, latitude=None, defaults={"name": default_region.name}
+            )
+    fields = (
+        "pk",
+        "region__code",
+        "region__country",
+        "region__time_zone",
+        "latitude",
+        "longitude",
+        "radius_km",
+    )
+    spots = [Spot(*row) for row in Location.objects.order_by("pk").values_list(*fields)]
+    return Locator(spots, default_region.code if default_region else "")

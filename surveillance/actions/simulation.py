@@ -1,0 +1,25 @@
+"""The demo's data, brought in by the same imports as real data."""
+
+import io
+
+from django.contrib.auth.models import User
+
+from surveillance.actions.posts import import_posts
+from surveillance.actions.reports import import_report
+from surveillance.errors import Refusal
+from surveillance.models import Region, Run, Site
+from surveillance.readers.reports.entries import Options
+from surveillance.simulation.epidemic import Epidemic
+from surveillance.simulation.posts import simulated_posts
+
+
+def fill_with_simulation() -> Run:
+    if Run.objects.exists() or User.objects.exists():
+        raise Refusal(
+            "This site is in use. Simulated data goes only into an empty one: run `fludetector demo`."
+        )
+    Site.objects.update(simulated=True)
+    epidemic = Epidemic(today=Region.objects.get(code="uk").today())
+    import_report(name="simulated-rates.csv", content=epidemic.report(), options=Options())
+    stream = io.BytesIO(simulated_posts(epidemic))
+    return import_posts(name="simulated-posts.jsonl", stream=stream, source_name="simulated posts")

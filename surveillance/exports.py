@@ -1,0 +1,39 @@
+"""Tables that leave the site as CSV."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from surveillance.models import OfficialRate, Region, Site
+from surveillance.models.site import SIMULATED_LABEL
+from surveillance.weeks import week_end
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+Rows = Iterable[Sequence[object]]
+
+
+def csv_text(header: Sequence[str], rows: Rows) -> str:
+    """On a simulated site, every row says so."""
+    label = [SIMULATED_LABEL] if Site.is_simulated() else []
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow([*map(_cell, header), *["note"] * len(label)])
+    writer.writerows([*map(_cell, row), *label] for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return "" if value != value else f"{value:.15g}"
+    # A spreadsheet would run it as a formula.
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
+
+
+def rate_rows(region: Region | None, as_of: date | None) -> Iterator[Sequence[object]]:
+    """region, week_start, week_end, rate, unit."""
+    rates = region.rates.all() if region else OfficialRate.objects.all()
+    units = dict(Region.objects.values_list("code", "unit"))
+    for (code, week), rate in sorted(rates.current(as_of).items()):
+        yield code, week, week_end(week), rate, units[code]

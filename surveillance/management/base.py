@@ -1,0 +1,69 @@
+"""What all of this site's commands share."""
+
+import argparse
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import DatabaseError, OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from surveillance.errors import Refusal
+from surveillance.exports import Rows, csv_text
+from surveillance.readers.sheets import MAX_BYTES, check_size
+
+
+class SiteCommand(BaseCommand):
+    """Data goes to standard output and messages to standard error. A refusal has no traceback."""
+
+    requires_system_checks: list[str] = []  # They load every view, which slows each start.
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise CommandError(refusal) from refusal
+        except BrokenPipeError:
+            return None  # The reader, such as `head`, has all that it wants.
+        except OSError as error:
+            raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
+        except DatabaseError as error:
+            raise CommandError(_database_problem(error)) from error
+
+    def say(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+    def write_csv(self, header: Sequence[str], rows: Rows) -> None:
+        self.stdout.write(csv_text(header, rows), ending="")
+
+
+def _database_problem(error: DatabaseError) -> str:
+    try:
+        executor = MigrationExecutor(connection)
+    except OperationalError:
+        return f"The database cannot be opened: {error}"
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return "The database is not up to date. Run `fludetector migrate` first."
+    return f"The database failed: {error}"
+
+
+def read_limited(path: Path) -> bytes:
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    check_size(len(content))
+    return content
+
+
+def iso_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date like 2024-01-31") from None
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)

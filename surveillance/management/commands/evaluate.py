@@ -1,0 +1,40 @@
+from argparse import ArgumentParser
+from datetime import date
+from typing import Any
+
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand
+from surveillance.models import Region
+from surveillance.models.evidence import evidence_to_judge
+from surveillance.nowcast.evaluation import evaluate
+
+HEADER = ["region", "source", "test", "from", "to", "mae", "mae_sd", "correlation"]
+
+
+class Command(SiteCommand):
+    help = (
+        "Writes the 2010 paper's three tests as CSV: the last 3 weeks, the first 3, and 10 contiguous folds."
+    )
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--region", required=True, metavar="CODE")
+
+    def handle(self, *, region: str, **_: Any) -> None:
+        area = Region.objects.named(region)
+        evidence = evidence_to_judge(area)
+        rows = []
+        for signal in evidence.signals:
+            try:
+                outcomes = evaluate(signal, evidence.editions.known())
+            except Refusal as refusal:
+                self.say(str(refusal))
+                continue
+            for test in outcomes:
+                period = map(date.fromordinal, (test.first_day, test.last_day))
+                figures = (
+                    n if n is None else float(f"{n:.4g}") for n in (test.mae, test.mae_sd, test.correlation)
+                )
+                rows.append([area.code, signal.name, test.test, *period, *figures])
+        if not rows:
+            raise Refusal(f"{area} has no posts or count table that can be tested.")
+        self.write_csv(HEADER, rows)

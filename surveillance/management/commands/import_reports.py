@@ -1,0 +1,37 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from surveillance.actions.reports import import_report
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand, iso_date, read_limited
+from surveillance.models import Region
+from surveillance.readers.reports.entries import Options, Unit
+
+
+class Command(SiteCommand):
+    help = "Stores the official rates in report files. Options supply only what a file lacks."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--region", default="", metavar="CODE")
+        parser.add_argument("--unit", type=Unit, choices=list(Unit))
+        parser.add_argument("--season", type=int, metavar="YEAR", help="the year in which the season starts")
+        parser.add_argument("--published", type=iso_date, metavar="DATE")
+        parser.add_argument("--dry-run", action="store_true", help="say what would change, and store nothing")
+
+    def handle(self, *, files: list[Path], dry_run: bool, **given: Any) -> None:
+        region = Region.objects.named(given["region"]).code if given["region"] else ""
+        options = Options(region, given["unit"], given["season"], given["published"])
+        messages = []
+        with transaction.atomic():
+            for path in files:
+                try:
+                    outcome = import_report(name=path.name, content=read_limited(path), options=options)
+                except Refusal as refusal:
+                    raise Refusal(f"{path.name}: {refusal} Nothing was stored.") from None
+                messages.append(f"{path.name}: {outcome}")
+            transaction.set_rollback(dry_run)
+        self.say("\n".join([*messages, *["This was a dry run. Nothing was stored."] * dry_run]))

@@ -1,0 +1,65 @@
+import io
+from typing import TYPE_CHECKING
+
+from django.db import connection, models
+
+from surveillance.models.regions import Location
+from surveillance.models.runs import Run
+from surveillance.models.sources import Source
+
+if TYPE_CHECKING:
+    import polars as pl
+
+COLUMNS = ("day", "key", "created_at", "text", "source_id", "location_id", "run_id")
+
+
+class PostManager(models.Manager["Post"]):
+    def insert_new(self, rows: "pl.DataFrame") -> list[int] | None:
+        """Stores the rows (with COLUMNS) not stored before. Returns their keys, or None if all were new.
+
+        Call it as the sole writer. It goes around the ORM, which would take most of an import's time.
+        """
+        latest = self.aggregate(latest=models.Max("pk", default=0))["latest"]
+        table, columns = self.model._meta.db_table, ", ".join(f'"{column}"' for column in COLUMNS)
+        rows = rows.select(COLUMNS)
+        with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                cursor.execute(f"CREATE TEMP TABLE incoming AS SELECT {columns} FROM {table} WITH NO DATA")
+                cursor.copy_expert(
+                    "COPY incoming FROM STDIN CSV", io.StringIO(rows.write_csv(include_header=False))
+                )
+                cursor.execute(
+                    f"INSERT INTO {table} ({columns}) SELECT * FROM incoming ON CONFLICT DO NOTHING"
+                )
+                inserted = cursor.rowcount
+                cursor.execute("DROP TABLE incoming")
+            else:
+                places = ", ".join(["%s"] * len(COLUMNS))
+                sql = f"INSERT INTO {table} ({columns}) VALUES ({places}) ON CONFLICT DO NOTHING"
+                cursor.executemany(sql, rows.rows())
+                inserted = cursor.rowcount
+        if inserted == len(rows):
+            return None
+        return list(self.filter(pk__gt=latest).values_list("key", flat=True))
+
+
+class Post(models.Model):
+    """A tweet or its like. It has no author and no coordinates, and handles in its text are masked."""
+
+    day = models.DateField(help_text="The local day where it was written.")
+    key = models.BigIntegerField(help_text="A keyed hash of its id.")
+    created_at = models.DateTimeField()
+    text = models.TextField(blank=True)
+    # Indexes and constraints on these would double the cost of storing a post.
+    source = models.ForeignKey(Source, models.DO_NOTHING, db_index=False, db_constraint=False)
+    location = models.ForeignKey(Location, models.DO_NOTHING, db_index=False, db_constraint=False)
+    run = models.ForeignKey(Run, models.DO_NOTHING, db_index=False, db_constraint=False)
+
+    objects = PostManager()
+
+    class Meta:
+        # The day comes first so that an import touches a small part of the index.
+        constraints = [models.UniqueConstraint(fields=["day", "key"], name="post_once")]
+
+    def __str__(self) -> str:
+        return f"Post of {self.day}"

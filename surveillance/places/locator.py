@@ -1,0 +1,81 @@
+"""Gives each post one location: its exact point first, then its place tag, then its author's profile."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from surveillance.arrays import Floats, Ints
+from surveillance.places.gazetteer import geocode
+from surveillance.places.geometry import EARTH_RADIUS_KM, positions
+from surveillance.places.towns import Place, nearest_towns
+
+NOWHERE = -1
+COVERED_COUNTRIES = ("uk", "us")
+
+
+class Spot(NamedTuple):
+    """Where posts are counted: an urban centre, or without a circle the rest of a region."""
+
+    id: int
+    region: str
+    country: str
+    time_zone: str
+    latitude: float | None = None
+    longitude: float | None = None
+    radius_km: float = 0
+
+
+class Locator:
+    def __init__(self, spots: Sequence[Spot], default_region: str = "") -> None:
+        """Posts that say nothing usable about where they are go to `default_region`."""
+        self._centres = [spot for spot in spots if spot.latitude is not None]
+        self._areas = {spot.region: spot for spot in spots if spot.latitude is None}
+        self._default = self._areas.get(default_region)
+        self._points = positions(
+            *np.array([(c.latitude, c.longitude) for c in self._centres]).reshape(-1, 2).T
+        )
+        self._radii = np.array([centre.radius_km for centre in self._centres])
+
+    def locate(
+        self, latitudes: Floats, longitudes: Floats, tags: Sequence[str], profiles: Sequence[str]
+    ) -> tuple[Ints, list[str]]:
+        """Each post's spot (NOWHERE for none) and time zone."""
+        latitudes, longitudes = latitudes.copy(), longitudes.copy()
+        named: dict[int, Place | None] = {}
+        for n in np.flatnonzero(np.isnan(latitudes)).tolist():
+            place = named[n] = (geocode(tags[n]) if tags[n] else None) or (
+                geocode(profiles[n]) if profiles[n] else None
+            )
+            if place and place.latitude is not None:
+                latitudes[n], longitudes[n] = place.latitude, place.longitude
+        centres = self._nearest_centres(latitudes, longitudes)
+        ids = np.array([*(centre.id for centre in self._centres), NOWHERE])[centres]
+        zones = np.array([*(centre.time_zone for centre in self._centres), "UTC"], object)[centres]
+        outside = np.flatnonzero(centres == NOWHERE).tolist()
+        pointed = [n for n in outside if n not in named]
+        towns = nearest_towns(latitudes[pointed], longitudes[pointed]) if pointed else []
+        places = named | dict(zip(pointed, towns, strict=True))
+        for n in outside:
+            place = places[n]
+            spot = self._area(place) if place else self._default if n in named else None
+            if spot:
+                ids[n], zones[n] = spot.id, (place and place.time_zone) or spot.time_zone
+        return ids, zones.tolist()
+
+    def _area(self, place: Place) -> Spot | None:
+        if place.country in COVERED_COUNTRIES:
+            return self._areas.get(place.region)
+        return self._default if self._default and self._default.country == place.country else None
+
+    def _nearest_centres(self, latitudes: Floats, longitudes: Floats) -> Ints:
+        """Where circles overlap, the nearest centre takes the post, so that it counts once."""
+        found = np.full(len(latitudes), NOWHERE)
+        known = ~np.isnan(latitudes)
+        if self._centres:
+            squared = 2 * (
+                EARTH_RADIUS_KM**2 - positions(latitudes[known], longitudes[known]) @ self._points.T
+            )
+            squared[squared > self._radii**2] = np.inf
+            found[known] = np.where(np.isfinite(squared.min(1)), squared.argmin(1), NOWHERE)
+        return found

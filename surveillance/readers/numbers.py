@@ -1,0 +1,45 @@
+"""Numbers as people and spreadsheets write them."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from surveillance.errors import Refusal
+
+MISSING = {"", "x", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", ".", "..", "[x]", "[z]", "[c]"}
+# 1.234 and 1,234 are a little over one in some countries, and over a thousand in others.
+AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+WITH_MARK = {
+    ".": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([, ']\d{3})+)(\.\d*)?([eE][-+]?\d+)?"),
+    ",": re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([. ']\d{3})+)(,\d*)?([eE][-+]?\d+)?"),
+}
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark used by the first number that can be read in only one way."""
+    for cell in cells:
+        marks = [mark for mark, pattern in WITH_MARK.items() if pattern.fullmatch(cell)]
+        if len(marks) == 1 and cell not in MISSING:
+            return marks[0]
+    return None
+
+
+def parse_number(cell: str, mark: str | None) -> float | None:
+    """None for a missing value. `mark` is the table's decimal mark, where that is known."""
+    if cell.casefold() in MISSING:
+        return None
+    text = cell.removesuffix("%").rstrip().replace("−", "-")
+    if AMBIGUOUS.fullmatch(text):
+        if mark is None:
+            raise Refusal(f"{cell!r} can be read in two ways. Save numbers without thousands separators.")
+    else:
+        mark = next((mark for mark, pattern in WITH_MARK.items() if pattern.fullmatch(text)), None)
+    if mark is not None:
+        grouping = ", '" if mark == "." else ". '"
+        try:
+            number = float(text.translate(dict.fromkeys(map(ord, grouping))).replace(",", "."))
+        except ValueError:
+            number = math.nan
+        if math.isfinite(number):
+            return number
+    raise Refusal(f"{cell[:40]!r} is not a number.")

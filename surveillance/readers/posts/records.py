@@ -1,0 +1,116 @@
+"""A post as a file states it, and the checks that make it fit to store."""
+
+import math
+import re
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from surveillance.errors import Refusal
+from surveillance.readers.dates import FIRST_YEAR, parse_time
+
+MAX_TEXT = 100_000
+EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+?\d+")
+# Spreadsheets keep this many digits of a number.
+EXACT_DIGITS = 15
+YES, NO = (
+    ("true", "t", "yes", "y", "1", "1.0"),
+    ("false", "f", "no", "n", "0", "0.0", "", "na", "nan", "null"),
+)
+SECONDS_IN_1973 = 1e8
+
+
+class Raw(NamedTuple):
+    """Values of whatever type the file gave."""
+
+    id: Any
+    created_at: Any
+    text: Any
+    lat: Any = None
+    lon: Any = None
+    place: Any = None
+    user_location: Any = None
+    retweet: Any = None
+
+
+# Identity, seconds since 1970, whether only a day was given, text, latitude, longitude, place, profile.
+Clean = tuple[str, float, bool, str, float, float, str, str]
+
+
+def is_repost(raw: Raw) -> bool:
+    flag = raw.retweet
+    if flag is not None and not isinstance(flag, bool):
+        if str(flag).strip().lower() not in YES + NO:
+            raise Refusal(f"retweet is {str(flag)[:40]!r}, not true or false.")
+        flag = str(flag).strip().lower() in YES
+    return flag or (isinstance(raw.text, str) and raw.text.startswith("RT @"))
+
+
+def clean(raw: Raw, day_first: bool | None, latest: float) -> Clean:
+    post_id, created_at, text, lat, lon, place, profile, _ = raw
+    if not isinstance(text, str):
+        raise Refusal("There is no text.")
+    if len(text) > MAX_TEXT:
+        raise Refusal(f"The text is over {MAX_TEXT:,} characters.")
+    seconds, day_only = _time(created_at, day_first)
+    if seconds > latest:
+        raise Refusal(f"{created_at} is in the future.")
+    return (
+        _identity(post_id, seconds, text),
+        seconds,
+        day_only,
+        text,
+        *_point(lat, lon),
+        place if isinstance(place, str) else "",
+        profile if isinstance(profile, str) else "",
+    )
+
+
+def _identity(post_id: Any, seconds: float, text: str) -> str:
+    name = str(post_id).strip().removesuffix(".0") if isinstance(post_id, str | int | float) else ""
+    if not name:
+        raise Refusal("There is no id.")
+    padded = len(name) > EXACT_DIGITS and name.isdigit() and not name[EXACT_DIGITS:].strip("0")
+    # A spreadsheet has rounded this id, so different posts may share it.
+    if padded or ("+" in name and EXPONENT.fullmatch(name)):
+        return f"{name} {seconds} {text}"
+    return name
+
+
+def _time(value: Any, day_first: bool | None) -> tuple[float, bool]:
+    if isinstance(value, str) and len(value) > 19 and value[4] == "-":
+        try:
+            moment = datetime.fromisoformat(value)
+        except ValueError:
+            pass
+        else:
+            if moment.tzinfo and moment.year >= FIRST_YEAR:  # Nearly every post, so it comes first.
+                return moment.timestamp(), False
+    text = "" if value is None else str(value).strip()
+    if not text:
+        raise Refusal("There is no created_at.")
+    if re.fullmatch(r"\d{9,19}(\.\d+)?", text) and (seconds := float(text)) >= SECONDS_IN_1973:
+        while seconds >= 1000 * SECONDS_IN_1973:  # Milliseconds, or finer.
+            seconds /= 1000
+        return seconds, False
+    seconds = parse_time(text, day_first).timestamp()
+    return seconds, ":" not in text and seconds % 86_400 == 0
+
+
+def _point(lat: Any, lon: Any) -> tuple[float, float]:
+    if not (isinstance(lat, float) and isinstance(lon, float)):
+        lat, lon = _degrees(lat), _degrees(lon)
+    if -90 <= lat <= 90 and -180 <= lon <= 180:
+        # Some tools write 0, 0 for "unknown".
+        return (lat, lon) if lat or lon else (math.nan, math.nan)
+    if math.isnan(lat) and math.isnan(lon):
+        return lat, lon
+    raise Refusal(f"lat {lat} and lon {lon} are not a point on the globe.")
+
+
+def _degrees(value: Any) -> float:
+    if value is None or (text := str(value).strip()).lower() in ("", "na", "n/a", "null", "none"):
+        return math.nan
+    try:
+        return float(text.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        raise Refusal(f"{text[:40]!r} is not a latitude or longitude.") from None

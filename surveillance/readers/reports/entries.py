@@ -1,0 +1,44 @@
+"""What a report reader hands over: rates as the file states them, before any is checked."""
+
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Unit(StrEnum):
+    PERCENT = "percent"
+    PER_100K = "per_100k"
+
+
+class Entry(NamedTuple):
+    """One rate. Its week may be given in several ways, which must then agree."""
+
+    line: int
+    rate: float
+    region: str = ""  # A code or a name. Empty where the file does not say.
+    unit: Unit | None = None
+    start: date | None = None
+    end: date | None = None
+    year: float | None = None
+    week: float | None = None
+    published: date | None = None
+    scheme: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    layout: str  # The kind of report, as an analyst would name it.
+    column: str
+    entries: list[Entry]
+    country: str = ""  # Where set, region names are those of this country.
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the analyst supplies where the file lacks it."""
+
+    region: str = ""
+    unit: Unit | None = None
+    season: int | None = None  # The year in which the season starts.
+    published: date | None = None

@@ -1,0 +1,32 @@
+"""CDC ILINet, as FluView Interactive and the cdcfluview package export it."""
+
+from surveillance.errors import Refusal
+from surveillance.readers.reports.entries import Entry, Reading, Unit
+from surveillance.readers.table import Sheet, simplify
+
+
+def read(sheet: Sheet) -> Reading | None:
+    table = sheet.table("year", "week", "weightedili|unweightedili")
+    if table is None:
+        return None
+    entries = []
+    for line, kind, name, year, week, weighted, unweighted, patients in zip(
+        table.lines,
+        table.texts("regiontype"),
+        table.texts("region"),
+        table.numbers("year"),
+        table.numbers("week"),
+        table.numbers("weightedili"),
+        table.numbers("unweightedili"),
+        table.numbers("totalpatients"),
+        strict=True,
+    ):
+        # States have no weighted figure. Weeks in which nothing was collected are written as zeros.
+        rate = unweighted if weighted is None else weighted
+        if rate is None or (rate == 0 and patients == 0):
+            continue
+        if rate == 0 and patients is None:
+            raise Refusal(f"Line {line} has a rate of 0 but no TOTAL PATIENTS, so it may be an empty week.")
+        region = "us" if "national" in (simplify(kind), simplify(name)) else name
+        entries.append(Entry(line, rate, region, Unit.PERCENT, year=year, week=week, scheme="ILINet"))
+    return Reading("CDC ILINet", "% weighted ILI, or unweighted where there is none", entries, country="us")

@@ -1,0 +1,33 @@
+"""Extracts from the Research and Surveillance Centre of the Royal College of General Practitioners."""
+
+from surveillance.errors import Refusal
+from surveillance.readers.reports.entries import Entry, Reading, Unit
+from surveillance.readers.table import Sheet, simplify
+
+ILI = ("", "ili", "influenzalikeillness", "influenzalikeillnessili")
+
+
+def read(sheet: Sheet) -> Reading | None:
+    table = sheet.table("rateper100000", "isoweekstartdate|isoweek")
+    if table is None:
+        return None
+    diseases = table.texts("diseasename")
+    entries = [
+        # "National" does not say which nation.
+        Entry(line, rate, "" if simplify(name) == "national" else name, Unit.PER_100K, *week, scheme="RCGP")
+        for line, disease, rate, name, *week in zip(
+            table.lines,
+            diseases,
+            table.numbers("rateper100000"),
+            table.texts("region"),
+            table.dates("isoweekstartdate"),
+            table.dates("isoweekenddate"),
+            table.numbers("isoyear"),
+            table.numbers("isoweek"),
+            strict=True,
+        )
+        if rate is not None and simplify(disease) in ILI
+    ]
+    if diseases and not any(simplify(disease) in ILI for disease in diseases):
+        raise Refusal(f"This RCGP extract is of {diseases[0]!r}, not of influenza-like illness.")
+    return Reading("RCGP extract", "RatePer100000", entries, country="uk")

@@ -1,0 +1,45 @@
+"""Finds the region that a report names."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from surveillance.errors import Refusal
+from surveillance.readers.table import simplify
+from surveillance.weeks import WeekSystem
+
+
+class KnownRegion(NamedTuple):
+    code: str
+    name: str
+    aliases: list[str]
+    country: str
+    weeks: WeekSystem
+    unit: str  # Empty until its first report.
+    scheme: str
+
+
+class Catalogue:
+    def __init__(self, regions: Iterable[KnownRegion]) -> None:
+        self._by_code: dict[str, KnownRegion] = {}
+        self._by_name: defaultdict[str, dict[str, KnownRegion]] = defaultdict(dict)
+        for region in regions:
+            self._by_code[region.code] = region
+            for name in (region.code, region.name, *region.aliases):
+                self._by_name[simplify(name.replace("&", "and"))][region.code] = region
+
+    def matches(self, label: str, country: str = "") -> list[KnownRegion]:
+        if label.lower() in self._by_code:
+            found = [self._by_code[label.lower()]]
+        else:
+            found = list(self._by_name.get(simplify(label.replace("&", "and")), {}).values())
+        return [region for region in found if country in ("", region.country)]
+
+    def find(self, label: str, country: str = "") -> KnownRegion:
+        found = self.matches(label, country)
+        if not found:
+            where = f" in {country.upper()}" if country else ""
+            raise Refusal(f"There is no region {label[:60]!r}{where}. Regions are listed in the admin.")
+        if len(found) > 1:
+            raise Refusal(f"{label!r} could be {' or '.join(region.code for region in found)}. Use its code.")
+        return found[0]

@@ -1,0 +1,70 @@
+"""The one loader of uploaded tables: bytes to rows of text."""
+
+import csv
+import io
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
+
+import charset_normalizer
+
+from surveillance.errors import Refusal
+from surveillance.readers.table import HEADER_ROWS, Row, Sheet
+
+MAX_BYTES = 50 * 1024**2
+SEPARATORS = ",;\t|"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Refusal(f"The file is over the limit of {MAX_BYTES // 1024**2} MB.")
+
+
+def load_sheets(content: bytes) -> list[Sheet]:
+    check_size(len(content))
+    if content.startswith(b"%PDF"):
+        raise Refusal("This is a PDF. Use the table of data that is published beside it.")
+    if content.startswith(b"PK\x03\x04"):
+        raise Refusal("This is a zip archive or a workbook. Save its table as CSV.")
+    return [_text_sheet(content)]
+
+
+def decode(content: bytes) -> str:
+    decoded = charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise Refusal("This is not a text file, or it is damaged.")
+    return unicodedata.normalize("NFKC", text).lstrip("\ufeff")
+
+
+def _text_sheet(content: bytes) -> Sheet:
+    lines = io.StringIO(decode(content), newline=None).readlines()
+    separator = find_separator(lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [Row(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise Refusal(f"Line {reader.line_num} is damaged: {error}.") from None
+    rows = [row for row in rows if any(row.cells) and not row.cells[0].startswith("```")]
+    if not rows:
+        raise Refusal("The file is empty.")
+    # Where commas separate the cells, a point is the decimal mark, and a comma in a number is in doubt.
+    certain = separator != ";" and not any(
+        "," in cell for row in rows[1:] for cell in row.cells if cell[:1].isdigit()
+    )
+    return Sheet("", rows, "." if certain else None)
+
+
+def find_separator(lines: Iterable[str]) -> str:
+    """The separator that gives the most rows of one width. Titles above the table do not mislead it."""
+    top = [line[:100_000] for line in islice(lines, 2 * HEADER_ROWS)]
+
+    def regularity(separator: str) -> tuple[int, int]:
+        try:
+            widths = Counter(len(cells) for cells in csv.reader(top, delimiter=separator) if len(cells) > 1)
+        except csv.Error:
+            return 0, 0
+        return max(((rows, width) for width, rows in widths.items()), default=(0, 0))
+
+    return max(SEPARATORS, key=regularity)

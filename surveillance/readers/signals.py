@@ -1,0 +1,80 @@
+"""Count tables: a date, a column per term, and perhaps a total."""
+
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from surveillance.arrays import Floats
+from surveillance.errors import Refusal
+from surveillance.readers.sheets import load_sheets
+from surveillance.readers.table import Table
+
+DATE = "date|day|weekstart|week"
+MAX_TERMS = 20_000
+
+
+@dataclass(frozen=True)
+class CountTable:
+    days: list[date]  # Ascending. A weekly row has its first day.
+    terms: list[str]
+    values: Floats  # [days, terms], NaN where missing.
+    totals: Floats | None
+    weekly: bool | None  # None where there are too few rows to tell.
+
+
+def read_count_table(content: bytes) -> CountTable:
+    tables = (sheet.table(DATE) for sheet in load_sheets(content))
+    table = next((table for table in tables if table and table.rows), None)
+    if table is None:
+        raise Refusal("A count table needs a column named 'date', a column per term, and rows below them.")
+    days = _days(table)
+    total = table.find("total")
+    columns = [
+        n for n, heading in enumerate(table.headings) if heading and n not in (table.find(DATE), total)
+    ]
+    terms = [" ".join(table.headings[n].casefold().split()) for n in columns]
+    _check_terms(terms, has_total=total is not None)
+    order = np.argsort([day.toordinal() for day in days])
+    values = np.array([table.numbers(n) for n in columns], float).reshape(len(columns), len(days)).T[order]
+    totals = None if total is None else _totals(table, total)[order]
+    return CountTable(sorted(days), terms, values, totals, _is_weekly(sorted(days)))
+
+
+def _days(table: Table) -> list[date]:
+    lines: dict[date, int] = {}
+    for line, day in zip(table.lines, table.dates(DATE), strict=True):
+        if day is None:
+            raise Refusal(f"Line {line} has no date.")
+        if day in lines:
+            raise Refusal(f"Lines {lines[day]} and {line} are both for {day}.")
+        lines[day] = line
+    return list(lines)
+
+
+def _check_terms(terms: list[str], *, has_total: bool) -> None:
+    if not terms and not has_total:
+        raise Refusal("The table has dates, but no column of counts.")
+    if len(terms) > MAX_TERMS:
+        raise Refusal(f"The table has {len(terms):,} terms. The limit is {MAX_TERMS:,}.")
+    if len(set(terms)) < len(terms):
+        raise Refusal(f"There are two columns named {next(t for t in terms if terms.count(t) > 1)!r}.")
+
+
+def _totals(table: Table, column: int) -> Floats:
+    totals = np.array(table.numbers(column), float)
+    if (totals < 0).any():
+        raise Refusal(f"Line {table.lines[np.argmax(totals < 0)]} has a negative total.")
+    return totals
+
+
+def _is_weekly(days: list[date]) -> bool | None:
+    if len(days) < 2:
+        return None
+    gaps = np.diff([day.toordinal() for day in days])
+    if (gaps % 7 == 0).all():
+        return True if gaps.min() == 7 else None
+    if np.median(gaps) >= 6:
+        odd = days[int(np.argmax(gaps % 7 != 0)) + 1]
+        raise Refusal(f"Rows must be daily, or weekly on one weekday. {odd} fits neither.")
+    return False

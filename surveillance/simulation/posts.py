@@ -1,0 +1,50 @@
+"""Posts from the 49 urban centres, whose share of talk about illness follows the epidemic."""
+
+from itertools import product
+
+import numpy as np
+import polars as pl
+
+from surveillance.places.regions import data_rows
+from surveillance.simulation import phrases
+from surveillance.simulation.epidemic import SEED, Epidemic
+
+POSTS_PER_DAY = 1000
+LARGE_CENTRES = {"London": 8, "Birmingham": 3, "Manchester": 3, "Glasgow": 2, "Leeds": 2, "Liverpool": 2}
+# Far above real life, so that a thousand posts a day carry the signal of the paper's 200,000.
+ILL_SHARE_PER_RATE = 0.0016
+AWARE_SHARE, SCARE_SHARE = 0.012, 0.2
+UNIX_DAY_ZERO = 719_163
+
+
+def simulated_posts(epidemic: Epidemic) -> bytes:
+    """JSON Lines in the plain form."""
+    random, centres = np.random.default_rng(SEED), data_rows("centres.csv")
+    sizes = np.array([LARGE_CENTRES.get(centre["name"], 1) for centre in centres])
+    day = np.repeat(np.arange(len(epidemic.post_days)), POSTS_PER_DAY)
+    centre = random.choice(len(centres), len(day), p=sizes / sizes.sum())
+    rates = np.array([epidemic.rate(row["region"], epidemic.post_days) for row in centres])
+    ill = ILL_SHARE_PER_RATE * rates[centre, day]
+    aware = AWARE_SHARE + 0.2 * ill + SCARE_SHARE * epidemic.scare(epidemic.post_days)[day]
+    kind = (random.random(len(day)) > np.cumsum([0.7 * ill, 0.3 * ill, aware], 0)).sum(0)
+    texts = np.empty(len(day), object)
+    for number, parts in enumerate(
+        (phrases.OWN_ILLNESS, phrases.OTHERS_ILLNESS, phrases.AWARENESS, phrases.EVERYDAY)
+    ):
+        options = [" ".join(choice) for choice in product(*(part.split("|") for part in parts))]
+        texts[kind == number] = random.choice(np.array(options, object), np.count_nonzero(kind == number))
+    points = np.array([(row["latitude"], row["longitude"]) for row in centres], float)[centre]
+    points += random.uniform(-0.03, 0.03, points.shape)
+    seconds = (epidemic.post_days[day] - UNIX_DAY_ZERO) * 86_400 + random.integers(
+        6 * 3600, 22 * 3600, len(day)
+    )
+    posts = pl.DataFrame(
+        {
+            "id": np.arange(len(day)),
+            "created_at": pl.from_epoch(pl.Series(seconds)).dt.to_string("%Y-%m-%dT%H:%M:%SZ"),
+            "text": texts.tolist(),
+            "lat": points[:, 0].round(4),
+            "lon": points[:, 1].round(4),
+        }
+    )
+    return posts.write_ndjson().encode()
