@@ -40,17 +40,13 @@ def run_site(listener: socket.socket, ready: Callable[[], None]) -> None:
         "worker": [*CELERY, "worker", "--concurrency", cores, "--without-mingle", "--without-gossip"],
         "beat": [*CELERY, "beat"],
     }
-    # Each process has a core to itself, so threads inside BLAS would only get in each other's way.
-    env = {"OPENBLAS_NUM_THREADS": "1", **os.environ}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     running: dict[str, subprocess.Popen[bytes]] = {}
     try:
         with suppress(KeyboardInterrupt):
             for name, command in commands.items():
                 shared = [listener.fileno()] if name == "web server" else []
-                running[name] = subprocess.Popen(
-                    [sys.executable, "-P", "-m", *command], env=env, pass_fds=shared
-                )
+                running[name] = subprocess.Popen([sys.executable, "-P", "-m", *command], pass_fds=shared)
             answering = False
             while not (ended := [name for name, process in running.items() if process.poll() is not None]):
                 if not answering and (answering := _answers(listener)):
@@ -64,7 +60,7 @@ def run_site(listener: socket.socket, ready: Callable[[], None]) -> None:
 def _answers(listener: socket.socket) -> bool:
     connection = HTTPConnection(*listener.getsockname()[:2], timeout=2)
     try:
-        connection.request("HEAD", "/healthz")
+        connection.request("GET", "/healthz")
         connection.getresponse()
     except OSError:
         return False

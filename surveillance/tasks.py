@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from fludetector.celery import app
+from surveillance.actions.refresh import refresh_region
 from surveillance.models import Region
 from surveillance.models.evidence import regions_to_refresh
 
@@ -15,9 +16,6 @@ def refresh_all() -> None:
 
 @app.task
 def refresh(code: str) -> None:
-    # Imported here because the web server queues this task, and has no other use for polars or SciPy.
-    from surveillance.actions.refresh import refresh_region
-
     refresh_region(Region.objects.get(code=code))
 
 

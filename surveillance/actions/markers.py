@@ -46,6 +46,14 @@ def stems_of(text: str, language: str) -> list[str]:
     return stems
 
 
+def phrase_marker(phrase: str, language: str) -> str:
+    """The marker that counts a typed word or phrase. It must be new."""
+    marker = " ".join(stems_of(phrase, language))
+    if marker in markers_in_use(language).stems:
+        raise Refusal(f"This is already a marker, as {marker!r}.")
+    return marker
+
+
 def import_markers(*, name: str, content: bytes, language: str) -> Run:
     if not Region.objects.filter(language=language).exists():
         raise Refusal(f"No region has the language {language!r}. Use an ISO 639 code, such as en or fr.")

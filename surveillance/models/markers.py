@@ -42,7 +42,7 @@ class Marker(models.Model):
         ADDED = "added"
         FOUND = "found", "Found in posts"
 
-    stem = models.CharField(max_length=MAX_STEM)
+    stem = models.CharField(max_length=MAX_STEM, help_text="A word or phrase. It is stored as stems.")
     language = models.CharField(max_length=3, default="en", validators=[validate_language])
     origin = models.CharField(max_length=10, choices=Origin, default=Origin.ADDED)
     excluded = models.BooleanField(default=False, help_text="Still counted, but no model uses it.")

@@ -2,9 +2,11 @@ from collections.abc import Iterable
 from datetime import date
 
 from django.db import models
+from django.utils import timezone
 
 from surveillance.models.regions import UNIT_LABELS, Region
 from surveillance.nowcast.flu_score import WeightedTerm, Weights
+from surveillance.nowcast.schedule import MAX_LIVE_AGE
 
 
 class ModelName(models.TextChoices):
@@ -74,6 +76,10 @@ class Estimate(models.Model):
 
     def __str__(self) -> str:
         return f"{self.region}, {self.day}"
+
+    @property
+    def is_stale(self) -> bool:
+        return (timezone.localdate() - self.day).days > MAX_LIVE_AGE
 
 
 class Summary(models.Model):

@@ -9,12 +9,14 @@ from scipy.linalg import lstsq
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
+from threadpoolctl import ThreadpoolController
 
 from surveillance.arrays import Floats, Mask
 from surveillance.nowcast.lasso import bootstrap_paths
 
 SMALLEST_PENALTY = 0.01
 FOLDS = 5
+THREADS = ThreadpoolController()
 
 
 class Bolasso(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -55,7 +57,9 @@ class Bolasso(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         if len(varying) and np.ptp(target) > 0:
             spread = data[:, varying].std(0)
             Z = (data[:, varying] - data[:, varying].mean(0)) / spread
-            self.alpha_, frequency, kept = self._select(Z, (target - target.mean()) / target.std())
+            # The products are small, and NumPy's and SciPy's thread pools would fight over the cores.
+            with THREADS.limit(limits=1):
+                self.alpha_, frequency, kept = self._select(Z, (target - target.mean()) / target.std())
             self.selection_frequency_[varying] = frequency
             self.support_[varying] = kept
             self.coef_[self.support_] = _least_squares(Z[:, kept], target)[1:] / spread[kept]

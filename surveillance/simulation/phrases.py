@@ -2,14 +2,14 @@
 
 EVERYDAY = (
     (
-        "Just got back from|Looking forward to|Can't stop thinking about|Running late for|Loved|Still talking about|"
+        "Just got back from|Looking forward to|Can't stop thinking about|Running late for|Loved|"
         "Heading out for|Saving up for|Nearly missed|Not sure about|Taking photos of|Spent all day on"
     ),
     (
         "the football|a long walk|the new cafe|band practice|the quiz|my essay|the garden|a curry|the cinema|"
         "a job interview|the market|a birthday party|the gym|that book|a cold beer|the school run|a hot bath"
     ),
-    "today|tonight|this morning|with friends|again|in the rain|after work|at last|this weekend|with my sister",
+    "today|tonight|this morning|with friends|again|in the rain|after work|at last|this weekend",
 )
 OWN_ILLNESS = (
     "Ugh,|Great,|Well,|Oh no.|Day three:|So|Typical.|Sorry all,",

@@ -1,0 +1,48 @@
+"""What the site has stored and done, to look at."""
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from surveillance.admin.base import RecordAdmin
+from surveillance.models import Fit, OfficialRate, Run, Source
+
+
+@admin.register(Run)
+class RunAdmin(RecordAdmin):
+    list_display = ["started_at", "kind", "subject", "tally", "duration", "error"]
+    list_filter = ["kind"]
+    search_fields = ["subject"]
+
+    @admin.display
+    def duration(self, run: Run) -> str:
+        return (
+            f"{(run.finished_at - run.started_at).total_seconds():.1f} s"
+            if run.finished_at
+            else "not finished"
+        )
+
+
+@admin.register(Source)
+class SourceAdmin(RecordAdmin):
+    list_display = ["name", "kind"]
+
+
+@admin.register(OfficialRate)
+class OfficialRateAdmin(RecordAdmin):
+    list_display = ["region", "week_start", "rate", "published", "published_guessed", "scheme", "report_name"]
+    list_filter = [("region", admin.RelatedOnlyFieldListFilter)]
+    ordering = ["-week_start", "-published", "-id"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[OfficialRate]:
+        return OfficialRate.objects.select_related("region", "report").defer("report__content")
+
+    @admin.display(description="report")
+    def report_name(self, rate: OfficialRate) -> str:
+        return rate.report.name
+
+
+@admin.register(Fit)
+class FitAdmin(RecordAdmin):
+    list_display = ["region", "model", "source", "first_day", "last_day", "current"]
+    list_filter = ["current", ("region", admin.RelatedOnlyFieldListFilter)]

@@ -1,0 +1,110 @@
+"""A region's chart, as the JSON that plotly.js draws."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import Any
+
+import plotly.graph_objects as go
+
+from surveillance.models import Estimate
+from surveillance.nowcast.rates import Rates
+from surveillance.views.training import Period
+
+BLUE, INK = "#0072b2", "#1d2730"
+# Without estimates, the chart shows this much of the official rates.
+RATES_ALONE = timedelta(3 * 365)
+
+
+def region_chart(estimates: list[Estimate], rates: Rates, periods: list[Period], unit: str) -> dict[str, Any]:
+    last_report = date.fromordinal(rates.ends[-1]) if len(rates) else date.min + RATES_ALONE
+    first_day = estimates[0].day if estimates else last_report - RATES_ALONE
+    rates = rates[rates.ends >= first_day.toordinal()]
+    stretches = list(_stretches(estimates))
+    traces = [
+        _band(stretches, "lower95", "upper95", "95% bounds", opacity=0.16),
+        _band(stretches, "lower50", "upper50", "50% bounds", opacity=0.26),
+        _line(stretches, "Estimate", fitted=False),
+        _line(stretches, "Fitted (in training)", fitted=True),
+        go.Scatter(
+            name="Official rate",
+            x=[date.fromordinal(day).isoformat() for day in rates.ends],
+            y=rates.values.tolist(),
+            mode="markers",
+            marker={"color": INK, "size": 6 if len(rates) < 120 else 3.5},
+        ),
+    ]
+    figure = go.Figure([trace for trace in traces if trace.x], _layout(unit))
+    for period in periods:
+        figure.add_shape(
+            type="rect",
+            name=period.label,
+            showlegend=True,
+            x0=period.first_day.isoformat(),
+            x1=(period.last_day + timedelta(1)).isoformat(),
+            yref="paper",
+            y0=0,
+            y1=1,
+            fillcolor=period.colour,
+            line_width=0,
+            layer="below",
+        )
+    chart: dict[str, Any] = figure.to_dict()
+    return chart
+
+
+def _layout(unit: str) -> go.Layout:
+    return go.Layout(
+        template="none",
+        font={"family": "system-ui, sans-serif", "size": 13, "color": INK},
+        margin={"l": 8, "r": 8, "t": 8, "b": 8},
+        hovermode="x unified",
+        dragmode=False,
+        showlegend=True,
+        legend={"orientation": "h", "yanchor": "top", "y": -0.12, "traceorder": "normal"},
+        xaxis={"type": "date", "showgrid": False, "automargin": True, "hoverformat": "7 days to %-d %b %Y"},
+        yaxis={"title": {"text": unit}, "rangemode": "tozero", "automargin": True, "hoverformat": ".3~r"},
+    )
+
+
+def _stretches(estimates: list[Estimate]) -> Iterator[list[Estimate]]:
+    """Runs without a missing day, or week in a weekly series, so that a gap is drawn as a gap."""
+    steps = [(after.day - before.day).days for before, after in pairwise(estimates)]
+    stretch = estimates[:1]
+    for n, step in enumerate(steps):
+        weekly = step == 7 and 7 in (*steps[max(n - 1, 0) : n], *steps[n + 1 : n + 2])
+        if step > 1 and not weekly:
+            yield stretch
+            stretch = []
+        stretch.append(estimates[n + 1])
+    yield stretch
+
+
+def _joined(paths: list[list[tuple[date, float]]]) -> dict[str, list[Any]]:
+    points = [point for path in paths if path for point in (*path, None)]
+    return {
+        "x": [point and point[0].isoformat() for point in points],
+        "y": [point and float(f"{point[1]:.4g}") for point in points],
+    }
+
+
+def _line(stretches: list[list[Estimate]], name: str, *, fitted: bool) -> go.Scatter:
+    paths = [
+        [(e.day, e.value) for e in run if (e.kind == Estimate.Kind.FITTED) == fitted] for run in stretches
+    ]
+    line = {"color": BLUE, "width": 2, "dash": "dot" if fitted else "solid"}
+    return go.Scatter(name=name, mode="lines", line=line, **_joined(paths))
+
+
+def _band(stretches: list[list[Estimate]], lower: str, upper: str, name: str, opacity: float) -> go.Scatter:
+    outlines = []
+    for run in stretches:
+        bounded = [e for e in run if e.lower95 is not None]
+        outlines.append(
+            [(e.day, getattr(e, upper)) for e in bounded]
+            + [(e.day, getattr(e, lower)) for e in bounded[::-1]]
+        )
+    colour = f"rgba(0, 114, 178, {opacity})"
+    return go.Scatter(
+        name=name, mode="none", fill="toself", fillcolor=colour, hoverinfo="skip", **_joined(outlines)
+    )

@@ -1,0 +1,33 @@
+"""The stretches of a chart that the flu-score was trained on."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from surveillance.models import Estimate, Fit
+
+DAY = timedelta(1)
+
+
+class Period(NamedTuple):
+    label: str
+    first_day: date
+    last_day: date
+    colour: str
+
+
+def training_periods(estimates: list[Estimate], fits: list[Fit]) -> list[Period]:
+    """Each fit slides the window forward. That leaves up to three stretches, which do not overlap."""
+    if not fits:
+        return []
+    first, last = min(fit.first_day for fit in fits), max(fit.last_day for fit in fits)
+    fitted = [estimate.day for estimate in estimates if estimate.kind == Estimate.Kind.FITTED]
+    periods = []
+    if fitted:
+        label = "First training period" + (" (still in use)" if first <= fitted[-1] else "")
+        periods.append(Period(label, fitted[0], fitted[-1], "rgba(230, 159, 0, 0.2)"))
+        first = max(first, fitted[-1] + DAY)
+        periods.append(
+            Period("Training of earlier fits", fitted[-1] + DAY, first - DAY, "rgba(204, 121, 167, 0.13)")
+        )
+    periods.append(Period("Training of the current fit", first, last, "rgba(0, 158, 115, 0.13)"))
+    return [period for period in periods if period.first_day <= period.last_day]

@@ -1,0 +1,18 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+
+SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture
+def real_data():
+    if not SHARED.is_dir():
+        pytest.skip(
+            "needs the real data sets in ../shared/data, whose licences keep them out of the repository"
+        )
+    return SHARED

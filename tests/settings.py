@@ -1,0 +1,15 @@
+"""The site's settings, in a throwaway home and away from any real broker."""
+
+import os
+from tempfile import TemporaryDirectory
+
+_home = TemporaryDirectory(prefix="fludetector-tests-")
+os.environ["FLUDETECTOR_HOME"] = _home.name
+os.environ["CELERY_BROKER_URL"] = "memory://"
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from fludetector.settings import *  # noqa: E402, F403
+
+CELERY_TASK_ALWAYS_EAGER = True
+CELERY_TASK_EAGER_PROPAGATES = True
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -1,0 +1,35 @@
+import csv
+import io
+from itertools import count
+
+import pytest
+from django.core.management import call_command
+
+
+class Commands:
+    """Runs commands as a user would, against the test database."""
+
+    def __init__(self, folder):
+        self.folder, self.numbers, self.said = folder, count(1), ""
+
+    def __call__(self, *arguments):
+        out, err = io.StringIO(), io.StringIO()
+        try:
+            call_command(*map(str, arguments), stdout=out, stderr=err)
+        finally:
+            self.said = err.getvalue()
+        return list(csv.DictReader(io.StringIO(out.getvalue())))
+
+    def file(self, content, name=None):
+        path = self.folder / (name or f"file-{next(self.numbers)}")
+        text = "\n".join(content) if isinstance(content, list) else content
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def load(self, command, content, *options):
+        return self(command, self.file(content), *options)
+
+
+@pytest.fixture
+def run(db, tmp_path):
+    return Commands(tmp_path)

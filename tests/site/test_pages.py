@@ -1,0 +1,90 @@
+import pytest
+from django.contrib.auth.models import Permission, User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from surveillance.models import Estimate, Marker, Report, Site
+from tests import made_up
+
+DAILY = made_up.illness(7 * 20)
+UPLOAD = "/admin/surveillance/report/add/"
+
+
+@pytest.fixture
+def england(run):
+    run.load("import_reports", made_up.rates_csv(DAILY))
+    run.load("import_signals", made_up.signals_csv(DAILY), "--region", "england", "--source", "<b>web</b>")
+    run("refresh")
+
+
+def test_the_home_page_lists_only_regions_with_data(client, england):
+    response = client.get("/")
+    assert "/regions/england/" in response.text
+    assert "/regions/wales/" not in response.text
+    assert not response.cookies
+
+
+def test_old_results_are_not_shown_as_current_and_names_stay_text(client, england):
+    page = client.get("/regions/england/").text
+    assert "This is not current" in page
+    assert "<b>web" not in page
+
+
+def test_every_page_and_download_of_a_simulated_site_says_so(run, admin_client, england):
+    estimates = "/api/v1/regions/england/estimates"
+    addresses = [
+        "/",
+        "/regions/england/",
+        "/missing",
+        "/admin/",
+        UPLOAD,
+        "/api/v1/regions",
+        estimates,
+        f"{estimates}.csv",
+    ]
+    assert not any("simulated data" in admin_client.get(address).text for address in addresses)
+    Site.objects.update(simulated=True)
+    assert all("simulated data" in admin_client.get(address).text for address in addresses)
+    assert run("export_rates")[0]["note"] == "simulated data"
+
+
+def test_simulated_data_cannot_enter_a_site_in_use(run, england):
+    with pytest.raises(CommandError, match="in use"):
+        run("simulate")
+
+
+def test_every_admin_list_and_row_opens(admin_client, england):
+    for app in admin_client.get("/admin/").context["app_list"]:
+        for entry in app["models"]:
+            assert admin_client.get(entry["admin_url"]).status_code == 200
+            if row := entry["model"].objects.first():
+                assert admin_client.get(f"{entry['admin_url']}{row.pk}/change/").status_code == 200
+
+
+def test_a_refused_upload_shows_the_cause(admin_client):
+    response = admin_client.post(UPLOAD, {"file": SimpleUploadedFile("a.pdf", b"%PDF-1.7")})
+    assert "This is a PDF" in response.text
+    assert not Report.objects.exists()
+
+
+def test_uploading_takes_the_right_to_add_reports(client, db):
+    user = User.objects.create_user("analyst", is_staff=True)
+    client.force_login(user)
+    assert client.get(UPLOAD).status_code == 403
+    user.user_permissions.add(Permission.objects.get(codename="add_report"))
+    assert client.get(UPLOAD).status_code == 200
+
+
+def test_a_phrase_added_in_the_admin_is_counted_in_stored_posts(
+    run, admin_client, django_capture_on_commit_callbacks
+):
+    run.load("import_posts", [made_up.post(1, "Such a sore throat", **made_up.LEEDS)])
+    form = {"stem": "Sore throats", "language": "en"}
+    with django_capture_on_commit_callbacks(execute=True):
+        admin_client.post("/admin/surveillance/marker/add/", form)
+    assert run("export_counts", "--region", "uk")[0]["sore throat"] == "1"
+    assert "already a marker" in admin_client.post("/admin/surveillance/marker/add/", form).text
+    marker = Marker.objects.get(stem="sore throat")
+    admin_client.post(f"/admin/surveillance/marker/{marker.pk}/change/", {"excluded": "on"})
+    assert "sore throat" not in run("export_counts", "--region", "uk")[0]
+    assert not Estimate.objects.exists()
