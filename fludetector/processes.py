@@ -58,7 +58,8 @@ def run_site(listener: socket.socket, ready: Callable[[], None]) -> None:
 
 
 def _answers(listener: socket.socket) -> bool:
-    connection = HTTPConnection(*listener.getsockname()[:2], timeout=2)
+    host, port, *_ = listener.getsockname()
+    connection = HTTPConnection(host, port, timeout=2)
     try:
         connection.request("GET", "/healthz")
         connection.getresponse()

@@ -34,7 +34,7 @@ class UploadForm(forms.Form):
 @admin.register(Report)
 class ReportAdmin(RecordAdmin):
     list_display = ["name", "layout", "uploaded_at", "uploaded_by"]
-    fields = [*list_display, "checksum"]
+    fields = ["name", "layout", "uploaded_at", "uploaded_by", "checksum"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return Report.objects.select_related("uploaded_by").defer("content")

@@ -6,10 +6,10 @@ import numpy as np
 
 from surveillance.arrays import Floats, Ints
 from surveillance.errors import Refusal
-from surveillance.nowcast.flu_score import MAX_WEEKS, MIN_WEEKS, Training, targets
 from surveillance.nowcast.rates import Rates
 from surveillance.nowcast.scores import correlation
 from surveillance.nowcast.signals import Signal
+from surveillance.nowcast.training import MAX_WEEKS, MIN_WEEKS, Training, targets
 
 TEST_WEEKS = 3
 FOLDS = 10

@@ -2,7 +2,7 @@
 
 from surveillance.nowcast.bounds import MIN_ERRORS
 from surveillance.nowcast.evidence import Evidence
-from surveillance.nowcast.flu_score import MIN_WEEKS
+from surveillance.nowcast.training import MIN_WEEKS
 
 # Enough to learn from, and then to measure errors on.
 NEEDED_WEEKS = MIN_WEEKS + MIN_ERRORS

@@ -7,9 +7,10 @@ import numpy as np
 
 from surveillance.nowcast.bounds import ERROR_WEEKS, error_bounds
 from surveillance.nowcast.evidence import Answer, Evidence, Question
-from surveillance.nowcast.flu_score import MAX_WEEKS, MIN_WEEKS, Training, Weights
+from surveillance.nowcast.flu_score import Weights
 from surveillance.nowcast.rates import Cutoff, Rates
 from surveillance.nowcast.signals import Signal
+from surveillance.nowcast.training import MAX_WEEKS, MIN_WEEKS, Training
 
 # Past estimates refit every four weeks of the calendar, so they do not depend on where a run starts.
 REFIT_DAYS = 28

@@ -49,7 +49,7 @@ def _parse_spelled(cell: str, day_first: bool | None) -> datetime:
         raise Refusal(f"{cell!r} could have the day or the month first. Write dates like 2024-01-31.")
     try:
         first, second = (
-            parser.parse(cell[:80], default, dayfirst=bool(numeric and day_first), tzinfos=_offset)
+            parser.parse(cell[:80], default=default, dayfirst=bool(numeric and day_first), tzinfos=_offset)
             for default in DEFAULTS
         )
         first.utcoffset()  # Raises on an impossible offset.

@@ -101,7 +101,8 @@ def test_overlapping_and_repeated_files_count_each_post_once(run, monkeypatch):
 
 
 def test_csv_gives_the_same_counts_however_it_was_saved(run):
-    text = 'Export\n\nID;Created at;Text;Lat;Lon\n1,2E+18;13/01/2020 09:00;"flu;\nugh";53,8;-1,55\n1,2E+18;01/02/2020 09:00;flu;53,8;-1,55\n'
+    text = "Export\n\nID;Created at;Text;Lat;Lon\n"
+    text += '1,2E+18;13/01/2020 09:00;"flu;\nugh";53,8;-1,55\n1,2E+18;01/02/2020 09:00;flu;53,8;-1,55\n'
     run.load("import_posts", text.encode("utf-8-sig"))
     assert column(run, "north-england", "flu") == {"2020-01-13": "1", "2020-02-01": "1"}
 

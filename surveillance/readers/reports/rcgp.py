@@ -12,14 +12,15 @@ def read(sheet: Sheet) -> Reading | None:
     if table is None:
         return None
     diseases = table.texts("diseasename")
+    # "National" does not say which nation.
+    regions = ["" if simplify(name) == "national" else name for name in table.texts("region")]
     entries = [
-        # "National" does not say which nation.
-        Entry(line, rate, "" if simplify(name) == "national" else name, Unit.PER_100K, *week, scheme="RCGP")
-        for line, disease, rate, name, *week in zip(
+        Entry(line, rate, region, Unit.PER_100K, start, end, year, week, scheme="RCGP")
+        for line, disease, rate, region, start, end, year, week in zip(
             table.lines,
             diseases,
             table.numbers("rateper100000"),
-            table.texts("region"),
+            regions,
             table.dates("isoweekstartdate"),
             table.dates("isoweekenddate"),
             table.numbers("isoyear"),
