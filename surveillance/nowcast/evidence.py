@@ -3,8 +3,14 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from surveillance.nowcast.rates import Cutoff, Editions
 from surveillance.nowcast.signals import Signal
+
+BOUND_LEVELS = np.array([0.025, 0.25, 0.75, 0.975])
+# The 23 that the forecast hubs ask for.
+QUANTILE_LEVELS = np.array([0.01, 0.025, *np.arange(1, 20) / 20, 0.975, 0.99])
 
 
 @dataclass(frozen=True)
@@ -13,6 +19,7 @@ class Evidence:
     signals: tuple[Signal, ...]
     # A region without rates learns from its parts' `editions` and `signals`, and applies that to these.
     applied_to: tuple[Signal, ...] | None = None
+    related: tuple["Evidence", ...] = ()
 
     @property
     def own_signals(self) -> tuple[Signal, ...]:
@@ -25,6 +32,8 @@ class Question(NamedTuple):
     day: int
     cutoff: Cutoff
     live: bool = False  # To be published, rather than to fill in the past.
+    detailed: bool = False  # Also the chance of a rise.
+    forecast: bool = False
 
 
 class Bounds(NamedTuple):
@@ -34,7 +43,24 @@ class Bounds(NamedTuple):
     upper95: float
 
 
+class Use(NamedTuple):
+    """A source's part in an estimate."""
+
+    source: str
+    share: float
+    terms: dict[str, float]  # The heaviest, with the change in the log rate for a standard deviation of each.
+
+
+class Outlook(NamedTuple):
+    horizon: int
+    week_end: int
+    quantiles: list[float]  # At QUANTILE_LEVELS.
+
+
 class Answer(NamedTuple):
     day: int
     value: float
     bounds: Bounds | None  # None until the model has a record of errors.
+    uses: tuple[Use, ...] = ()
+    rising: tuple[float, float] | None = None  # The model's chance of a rise, and the naive one.
+    outlook: tuple[Outlook, ...] = ()

@@ -28,6 +28,9 @@ class PaperModel:
         self._by_rates: dict[tuple[str, bytes, bytes], Weights | None] = {}
         self._record: dict[Question, float] = {}
 
+    def answers(self, questions: Iterable[Question]) -> list[Answer]:
+        return [answer for question in questions if (answer := self.answer(question))]
+
     def answer(self, question: Question) -> Answer | None:
         value = self._score(question, self.evidence.own_signals)
         if np.isnan(value):

@@ -39,6 +39,15 @@ class Signal:
         first, after = self.windows(ends)
         return after - first >= self.rows_per_week
 
+    @cached_property
+    def known_from(self) -> Ints:
+        """The day by which each term had been found."""
+        column, _, last = self.findings.T
+        days = np.zeros(len(self.terms), np.int64)
+        days[column] = last
+        np.minimum.at(days, column, last)
+        return days
+
     def candidates(self, first_unseen: int, last_unseen: float = np.inf) -> Mask:
         """The terms that would be known without the posts of a period that a model must not see."""
         column, first, last = self.findings.T

@@ -1,0 +1,45 @@
+"""Running statistics down the first axis. Each row uses only itself and earlier rows."""
+
+import numpy as np
+
+from surveillance.arrays import Floats
+
+
+def earlier(values: Floats, weeks: int) -> Floats:
+    """Each row's value so many weeks before, or after if `weeks` is negative. NaN beyond the ends."""
+    shifted = np.full(values.shape, np.nan)
+    kept = max(len(values) - abs(weeks), 0)
+    if weeks >= 0:
+        shifted[len(values) - kept :] = values[:kept]
+    else:
+        shifted[:kept] = values[len(values) - kept :]
+    return shifted
+
+
+def zeroed(values: Floats) -> Floats:
+    """With zero for what is missing."""
+    return np.where(np.isfinite(values), values, 0)
+
+
+def running_sum(values: Floats, half_life: float, delay: int = 0) -> Floats:
+    """A sum in which older rows fade, and a row counts only `delay` weeks later."""
+    sums, decay = zeroed(earlier(values, delay)), 0.5 ** (1 / half_life)
+    if sums[:1].size > 200:
+        for row in range(1, len(sums)):
+            sums[row] += decay * sums[row - 1]
+        return sums
+    # Narrow rows would spend their time in the loop, so these double their reach at each step instead.
+    for step in 2 ** np.arange(len(sums).bit_length()):
+        sums[step:] += decay**step * sums[:-step]
+    return sums
+
+
+def running_mean(values: Floats, half_life: float, delay: int = 0, weights: Floats | float = 1) -> Floats:
+    """NaN until the first value."""
+    counted = np.isfinite(values) * weights
+    return ratio(running_sum(values * counted, half_life, delay), running_sum(counted, half_life, delay))
+
+
+def ratio(above: Floats, below: Floats) -> Floats:
+    """NaN where there is nothing to divide by."""
+    return above / np.where(below > 1e-300, below, np.nan)

@@ -1,0 +1,83 @@
+"""One sweep of the ensemble over a stretch of weeks, for one age of the last report and of each source."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from surveillance.arrays import Ints
+from surveillance.nowcast.ensemble.history_features import Features
+from surveillance.nowcast.ensemble.members import POWERS, Blend, blend, scale_members
+from surveillance.nowcast.ensemble.signal_features import Reading, Terms, read_source
+from surveillance.nowcast.ensemble.track import Track
+from surveillance.nowcast.ensemble.uncertainty import Spread
+from surveillance.nowcast.ensemble.windows import window_means
+from surveillance.nowcast.evidence import Evidence
+from surveillance.nowcast.rates import Cutoff
+
+# A sweep reaches this far back from the start of the year that it estimates, which bounds a night's work.
+RATE_WEEKS, SIGNAL_WEEKS = 10 * 52, 5 * 52
+OWN_TERMS, RELATED_TERMS = 100, 32
+
+
+class Sweep:
+    def __init__(self, evidence: Evidence, ends: Ints, cutoff: Cutoff, source_ages: dict[str, int]) -> None:
+        """`source_ages` gives the days by which each source in use runs ahead of the last report."""
+        regions = [evidence, *evidence.related]
+        rates = [region.editions.known(cutoff).at(ends) for region in regions]
+        self.sources = list(source_ages)
+        self.tracks = {power: [Track(ends, values, power) for values in rates] for power in POWERS}
+        self.track = self.tracks[POWERS[0]][0]
+        self.readings: dict[float, list[list[Reading | None]]] = {power: [] for power in POWERS}
+        for name, age in source_ages.items():
+            terms = [_terms(region, name, ends, age) for region in regions]
+            for power, tracks in self.tracks.items():
+                self.readings[power].append(
+                    [
+                        given and read_source(track, given, age, RELATED_TERMS if number else OWN_TERMS)
+                        for number, (track, given) in enumerate(zip(tracks, terms, strict=True))
+                    ]
+                )
+        self._blends: dict[int, Blend] = {}
+        self._spreads: dict[int, Spread] = {}
+
+    def blend(self, days: int) -> Blend:
+        """The rate over the 7 days that end `days` after each official week."""
+        if days not in self._blends:
+            scales = [
+                scale_members(
+                    self.tracks[power], [_features(source) for source in self.readings[power]], days
+                )
+                for power in POWERS
+            ]
+            sources = [
+                [member for _, members in scales for member in members[n]] for n in range(len(self.sources))
+            ]
+            self._blends[days] = blend(self.track, days, [history for history, _ in scales], sources)
+        return self._blends[days]
+
+    def spread(self, days: int) -> Spread:
+        if days not in self._spreads:
+            self._spreads[days] = Spread(self.track, days, self.blend(days))
+        return self._spreads[days]
+
+    def own_readings(self) -> list[Reading]:
+        """Of each source, on the logarithmic scale."""
+        return [reading for source in self.readings[0] if (reading := source[0])]
+
+
+def _terms(region: Evidence, name: str, ends: Ints, age: int) -> Terms | None:
+    number = next((n for n, signal in enumerate(region.signals) if signal.name == name), None)
+    if number is None:
+        return None
+    signal = region.signals[number]
+    recent = np.where(np.arange(len(ends)) >= RATE_WEEKS - SIGNAL_WEEKS, ends, 0)
+    elsewhere = window_means(region.applied_to[number], recent + age) if region.applied_to else None
+    return Terms(
+        window_means(signal, recent), window_means(signal, recent + age), signal.known_from, elsewhere
+    )
+
+
+def _features(readings: Sequence[Reading | None]) -> list[Features]:
+    present = next(reading.features for reading in readings if reading)
+    silent = {name: np.full(len(values), np.nan) for name, values in present.items()}
+    return [reading.features if reading else silent for reading in readings]
