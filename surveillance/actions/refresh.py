@@ -8,7 +8,7 @@ from django.utils import timezone
 from surveillance.actions.estimating import Results, estimate_region
 from surveillance.actions.recount import recount
 from surveillance.actions.summary import summarise
-from surveillance.models import Estimate, Fit, Location, PendingChange, Region, Run, Summary
+from surveillance.models import Estimate, Fit, Forecast, Location, PendingChange, Region, Run, Summary
 from surveillance.models.basis import rate_basis
 from surveillance.models.evidence import regions_with_data
 from surveillance.models.runs import recorded
@@ -46,8 +46,8 @@ def _refresh(region: Region) -> dict[str, int]:
         if _last_refresh(region) != previous:
             raise Overtaken
         _publish(region, results, start)
-        if basis.parts or regions_with_data().filter(pk=region.pk).exists():
-            summarise(region, basis, results).save()
+        if (basis.parts and not basis.borrowed) or regions_with_data().filter(pk=region.pk).exists():
+            summarise(region, basis, results)
         else:
             Summary.objects.filter(region=region).delete()
         PendingChange.objects.filter(pk__in=changes).delete()
@@ -60,6 +60,7 @@ def _publish(region: Region, results: Results, start: date) -> None:
         estimate.made_at = now
     region.estimates.filter(day__gte=start).exclude(kind=Estimate.Kind.PUBLISHED).delete()
     Estimate.objects.bulk_create(results.estimates)
+    Forecast.objects.bulk_create(results.forecasts)
     Fit.objects.bulk_create(results.new_fits)
     fits = Fit.objects.filter(region=region)
     fits.filter(current=True).update(current=False)

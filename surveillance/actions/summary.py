@@ -8,41 +8,55 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from surveillance.actions.estimating import Results
-from surveillance.models import DailyCount, Estimate, Location, Region, Source, Summary
+from surveillance.actions.scoring import scorecards
+from surveillance.actions.thresholds import fix_thresholds
+from surveillance.models import DailyCount, Location, Region, Scorecard, Source, Summary
 from surveillance.models.basis import Basis
 from surveillance.models.results import ModelName
-from surveillance.nowcast.scores import accuracy
+from surveillance.nowcast.rates import Rates
+from surveillance.nowcast.schedule import SCORED_DAYS
+from surveillance.nowcast.seasons import level
 from surveillance.nowcast.signals import Signal
+from surveillance.weeks import week_end
 
 # Volumes are given for the two years up to a source's latest day.
 VOLUME_DAYS = 728
+NO_OVERLAP = "Its web signals are not from a time that has 12 weeks of recent official rates to build on."
 
 
-def summarise(region: Region, basis: Basis, results: Results) -> Summary:
-    """Call it once the new estimates are stored."""
+def summarise(region: Region, basis: Basis, results: Results) -> None:
+    """Call it in the transaction that stores the new estimates, once they are in."""
+    summary = Summary.objects.filter(region=region).first() or Summary(region=region)
+    latest = region.estimates.filter(model=ModelName.DEFAULT).order_by("-day").first()
     signals = results.evidence.own_signals
-    return Summary(
-        region=region,
-        refreshed_at=timezone.now(),
-        unit=basis.unit,
-        lacks=results.lacks,
-        basis=basis.explanation,
-        borrowed=basis.borrowed,
-        scores={} if basis.borrowed else _scores(region, basis),
-        sources=[_source(signal) for signal in signals],
-        locations=_locations(region, signals),
-    )
+    summary.refreshed_at = timezone.now()
+    summary.unit, summary.basis, summary.borrowed = basis.unit, basis.explanation, basis.borrowed
+    summary.lacks = results.lacks or ("" if latest else NO_OVERLAP)
+    summary.sources = [_source(signal) for signal in signals]
+    summary.locations = _locations(region, signals)
+    summary.level, summary.level_week_end = "", None
+    Scorecard.objects.filter(region=region).delete()
+    if latest and latest.day in results.uses:
+        summary.drivers = [use._asdict() for use in results.uses[latest.day]]
+    if latest and not summary.lacks and not basis.borrowed:
+        rates = basis.editions.known()
+        last_week, rate = _last_whole_week(region, rates, latest.day)
+        seasons = range(
+            region.seasons.of(latest.day - timedelta(SCORED_DAYS)), region.seasons.of(latest.day) + 1
+        )
+        thresholds = fix_thresholds(region, rates, seasons)
+        if rate is not None and (current := thresholds.get(region.seasons.of(last_week))):
+            summary.level, summary.level_week_end = level(rate, current.limits), last_week
+        Scorecard.objects.bulk_create(scorecards(region, rates, thresholds))
+    summary.save()
 
 
-def _scores(region: Region, basis: Basis) -> dict[str, Any]:
-    unseen = region.estimates.filter(model=ModelName.PAPER).exclude(kind=Estimate.Kind.FITTED)
-    rows = list(unseen.order_by("day").values_list("day", "value"))
-    days = np.array([day.toordinal() for day, _ in rows], np.int64)
-    official = basis.editions.known().at(days)
-    reported = ~np.isnan(official)
-    if not reported.any():
-        return {}
-    return {ModelName.PAPER: accuracy(np.array([value for _, value in rows])[reported], official[reported])}
+def _last_whole_week(region: Region, rates: Rates, day: date) -> tuple[date, float | None]:
+    """Its last day, and its official rate or else its estimate. A level never rests on part of a week."""
+    end = week_end(region.week_system.start_of(day - timedelta(6)))
+    official = float(rates.at(np.array([end.toordinal()]))[0])
+    estimate = region.estimates.filter(model=ModelName.DEFAULT, day=end).values_list("value", flat=True)
+    return end, estimate.first() if np.isnan(official) else official
 
 
 def _source(signal: Signal) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from surveillance.actions.places import note_redrawn
+from surveillance.actions.thresholds import forget_computed_thresholds
 from surveillance.admin.base import refit_in_background
 from surveillance.models import Location, Region
 
@@ -32,7 +33,11 @@ class RegionAdmin(admin.ModelAdmin[Region]):
 
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
-        if {"parts", "language", "population", "kind"}.intersection(form.changed_data):
+        if {"season_week", "excluded_seasons"}.intersection(form.changed_data):
+            forget_computed_thresholds(form.instance)
+        if {"season_week", "excluded_seasons", "parts", "language", "population", "kind"}.intersection(
+            form.changed_data
+        ):
             note_redrawn([form.instance.pk])
             refit_in_background(request)
 

@@ -1,5 +1,6 @@
 """The read-only API."""
 
+from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils.http import content_disposition_header
@@ -18,12 +19,15 @@ def _json(data: dict[str, object]) -> JsonResponse:
     return JsonResponse({"note": SIMULATED_LABEL, **data} if Site.is_simulated() else data)
 
 
-def _rows(code: str) -> tuple[str, list[tuple[object, ...]]]:
+def _rows(request: HttpRequest, code: str) -> tuple[str, list[tuple[object, ...]]]:
     region = get_object_or_404(Region, code=code)
+    model = request.GET.get("model", ModelName.DEFAULT)
+    if model not in ModelName.values:
+        raise BadRequest(f"model must be one of {', '.join(ModelName.values)}")
     summary = Summary.objects.filter(region=region).first()
     if summary is None or summary.lacks:
         return region.unit, []
-    estimates = region.estimates.filter(model=ModelName.PAPER).order_by("day")
+    estimates = region.estimates.filter(model=model).order_by("day")
     return summary.unit, list(estimates.values_list("day", "value", *FIELDS[2:]))
 
 
@@ -38,7 +42,7 @@ def regions(request: HttpRequest) -> JsonResponse:
 
 @require_safe
 def estimates(request: HttpRequest, code: str) -> JsonResponse:
-    unit, rows = _rows(code)
+    unit, rows = _rows(request, code)
     return _json(
         {
             "region": code,
@@ -50,7 +54,7 @@ def estimates(request: HttpRequest, code: str) -> JsonResponse:
 
 @require_safe
 def estimates_csv(request: HttpRequest, code: str) -> HttpResponse:
-    unit, rows = _rows(code)
+    unit, rows = _rows(request, code)
     name = f"{code}-estimates{'-simulated' if Site.is_simulated() else ''}.csv"
     return HttpResponse(
         csv_text([*FIELDS, "unit"], ([*row, unit] for row in rows)),

@@ -9,10 +9,12 @@ from surveillance.models.basis import Basis, rate_basis
 from surveillance.models.counts import DailyCount, SignalRow
 from surveillance.models.rates import OfficialRate
 from surveillance.models.regions import Location, Region
+from surveillance.models.related import related_regions
 from surveillance.models.results import PendingChange, Summary
 from surveillance.models.signals import load_signal, sources_of
 from surveillance.models.sources import Source
 from surveillance.nowcast.evidence import Evidence
+from surveillance.nowcast.signals import Signal
 
 
 def regions_with_data() -> QuerySet[Region]:
@@ -29,8 +31,11 @@ def regions_with_data() -> QuerySet[Region]:
 def load_evidence(region: Region, basis: Basis, since: date = date.min) -> Evidence:
     sources = list(sources_of([region]))
     if not basis.borrowed:
-        signals = (load_signal([region], source, since) for source in sources)
-        return Evidence(basis.editions, tuple(signal for signal in signals if len(signal.days)))
+        related = tuple(
+            Evidence(other.rates.all().editions(), _signals(other, sources, since))
+            for other in related_regions(region)
+        )
+        return Evidence(basis.editions, _signals(region, sources, since), related=related)
     pairs = [
         (load_signal(basis.parts, source, since), load_signal([region], source, since))
         for source in sources
@@ -46,6 +51,11 @@ def load_evidence(region: Region, basis: Basis, since: date = date.min) -> Evide
         and len(taught.days)
     ]
     return Evidence(basis.editions, tuple(taught for taught, _ in pairs), tuple(own for _, own in pairs))
+
+
+def _signals(region: Region, sources: list[Source], since: date) -> tuple[Signal, ...]:
+    signals = (load_signal([region], source, since) for source in sources)
+    return tuple(signal for signal in signals if len(signal.days) and signal.terms)
 
 
 def evidence_to_judge(region: Region) -> Evidence:

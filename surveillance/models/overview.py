@@ -16,7 +16,7 @@ class Entry(NamedTuple):
 
 
 def overview() -> list[Entry]:
-    newest = Estimate.objects.filter(region=OuterRef("pk"), model=ModelName.PAPER).order_by("-day")
+    newest = Estimate.objects.filter(region=OuterRef("pk"), model=ModelName.DEFAULT).order_by("-day")
     summaries = Summary.objects.in_bulk()
     listed = regions_with_data() | Region.objects.filter(pk__in=list(summaries))
     regions = list(listed.annotate(newest=Subquery(newest.values("pk")[:1])))

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from surveillance.errors import Refusal
+from surveillance.nowcast.seasons import Seasons
 from surveillance.readers.reports.entries import Unit
 from surveillance.readers.reports.regions import Catalogue, KnownRegion
 from surveillance.weeks import WeekSystem
@@ -81,6 +82,20 @@ class Region(models.Model):
     )
     scheme = models.CharField(max_length=40, blank=True, help_text="Whose rates it follows: ILINet, RCGP.")
 
+    season_week = models.PositiveSmallIntegerField(
+        "first week of the season", default=40, validators=[MinValueValidator(1), MaxValueValidator(52)]
+    )
+    # The pandemic restrictions all but removed flu from these two.
+    excluded_seasons = models.CharField(
+        max_length=200,
+        default="2020, 2021",
+        blank=True,
+        validators=[
+            RegexValidator(r"^\d{4}([ ,]+\d{4})*\Z", "Give the years in which they start: 2020, 2021.")
+        ],
+        help_text="Left out of its thresholds, by the year in which they start.",
+    )
+
     objects = RegionManager()
 
     class Meta:
@@ -99,6 +114,14 @@ class Region(models.Model):
     @property
     def week_system(self) -> WeekSystem:
         return WeekSystem(self.weeks)
+
+    @property
+    def seasons(self) -> Seasons:
+        return Seasons(self.week_system, self.season_week)
+
+    @property
+    def excluded_years(self) -> set[int]:
+        return {int(year) for year in self.excluded_seasons.replace(",", " ").split()}
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))

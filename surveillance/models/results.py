@@ -5,11 +5,14 @@ from django.db import models
 from django.utils import timezone
 
 from surveillance.models.regions import UNIT_LABELS, Region
+from surveillance.nowcast.evidence import QUANTILE_LEVELS
 from surveillance.nowcast.flu_score import WeightedTerm, Weights
 from surveillance.nowcast.schedule import MAX_LIVE_AGE
 
 
 class ModelName(models.TextChoices):
+    DEFAULT = "default", "Best estimate"
+    HISTORY = "history", "Official rates alone"
     PAPER = "paper", "2010 method"
 
 
@@ -69,6 +72,12 @@ class Estimate(models.Model):
     upper50 = models.FloatField(null=True)
     upper95 = models.FloatField(null=True)
     kind = models.CharField(max_length=10, choices=Kind)
+    last_rate = models.FloatField(null=True, help_text="The latest official rate that it knew.")
+    signal_share = models.FloatField(
+        help_text="The weight of web signals in it. At 0 it rests on history alone."
+    )
+    rising = models.FloatField(null=True, help_text="The chance that these 7 days are above the 7 before.")
+    naive_rising = models.FloatField(null=True, help_text="The same, from the last report's direction alone.")
     made_at = models.DateTimeField()
 
     class Meta:
@@ -82,6 +91,48 @@ class Estimate(models.Model):
         return (timezone.localdate() - self.day).days > MAX_LIVE_AGE
 
 
+class Forecast(models.Model):
+    """The rate of a coming week, as it was foreseen along with an estimate."""
+
+    estimate = models.ForeignKey(Estimate, models.CASCADE, related_name="forecasts")
+    horizon = models.PositiveSmallIntegerField(help_text="Weeks after the one that holds the estimate's day.")
+    week_end = models.DateField()
+    quantiles = models.JSONField()
+
+    class Meta:
+        ordering = ["horizon"]
+
+    def __str__(self) -> str:
+        return f"Week to {self.week_end}"
+
+    def quantile(self, level: float) -> float:
+        return float(self.quantiles[QUANTILE_LEVELS.tolist().index(level)])
+
+    median = property(lambda self: self.quantile(0.5))
+    lower95 = property(lambda self: self.quantile(0.025))
+    upper95 = property(lambda self: self.quantile(0.975))
+
+
+class Scorecard(models.Model):
+    """A model's out-of-sample record in a region. docs/accuracy.md explains each score."""
+
+    class Of(models.TextChoices):
+        ALL = "all"
+        PUBLISHED = "published"
+        BACKFILLED = "backfilled"
+
+    region = models.ForeignKey(Region, models.CASCADE, related_name="scorecards")
+    model = models.CharField(max_length=10, choices=ModelName)
+    of = models.CharField("estimates", max_length=10, choices=Of)
+    scores = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["region", "model", "of"], name="scorecard_once")]
+
+    def __str__(self) -> str:
+        return f"{self.region}, {self.model}, {self.of}"
+
+
 class Summary(models.Model):
     """What a region's last refresh found, stored with its estimates so that pages only have to read."""
 
@@ -91,7 +142,11 @@ class Summary(models.Model):
     lacks = models.TextField(blank=True, help_text="Why there is no estimate.")
     basis = models.TextField(blank=True, help_text="Where its rates come from, if not from its own reports.")
     borrowed = models.BooleanField(default=False)
-    scores = models.JSONField(default=dict)
+    level = models.CharField(max_length=10, blank=True)
+    level_week_end = models.DateField(null=True)
+    drivers = models.JSONField(
+        default=list, help_text="Each source's share and terms in the latest estimate."
+    )
     sources = models.JSONField(default=list)
     locations = models.JSONField(default=list)
 
@@ -106,6 +161,10 @@ class PendingChangeManager(models.Manager["PendingChange"]):
     def note(self, regions: Iterable[int], first_day: date = date.min) -> None:
         """Call it in the transaction that changes the data."""
         self.bulk_create(PendingChange(region_id=region, first_day=first_day) for region in regions)
+
+    def note_without_backfill(self, regions: Iterable[int]) -> None:
+        """For a change that alters no estimate."""
+        self.note(regions, date.max)
 
 
 class PendingChange(models.Model):

@@ -33,7 +33,7 @@ class Question(NamedTuple):
     cutoff: Cutoff
     live: bool = False  # To be published, rather than to fill in the past.
     detailed: bool = False  # Also the chance of a rise.
-    forecast: bool = False
+    forecast: bool = False  # Also the weeks ahead.
 
 
 class Bounds(NamedTuple):
@@ -48,7 +48,7 @@ class Use(NamedTuple):
 
     source: str
     share: float
-    terms: dict[str, float]  # The heaviest, with the change in the log rate for a standard deviation of each.
+    terms: list[tuple[str, float]]  # The heaviest, and the change in log rate per standard deviation.
 
 
 class Outlook(NamedTuple):

@@ -33,6 +33,12 @@ class Rates:
         rows = np.searchsorted(self.ends, ends).clip(max=len(self) - 1)
         return np.where(self.ends[rows] == ends, self.values[rows], np.nan)
 
+    def rolling(self, days: Ints) -> Floats:
+        """The rate over the 7 days up to each day, from the one or two weeks that they lie in."""
+        short = (self.ends[0] - days) % 7
+        later = self.at(days + short)
+        return np.where(short, later + (self.at(days + short - 7) - later) * short / 7, later)
+
     def daily(self, days: Ints) -> Floats:
         """Each rate spread over its 7 days, then a centred 7-point mean (Lampos et al. 2010, section 3).
 

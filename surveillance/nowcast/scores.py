@@ -12,9 +12,7 @@ def correlation(first: Floats, second: Floats) -> float | None:
     return float(np.corrcoef(first, second)[0, 1])
 
 
-def accuracy(estimates: Floats, official: Floats) -> dict[str, float | None]:
-    return {
-        "weeks": len(official),
-        "mae": float(np.abs(estimates - official).mean()),
-        "correlation": correlation(estimates, official),
-    }
+def weighted_interval_score(quantiles: Floats, levels: Floats, official: Floats) -> float:
+    """Bracher et al. 2021, in its form as twice the mean quantile loss. `levels` must include the median."""
+    errors = official[:, None] - quantiles
+    return float(2 * np.maximum(levels * errors, (levels - 1) * errors).mean())

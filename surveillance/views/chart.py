@@ -2,21 +2,31 @@
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 import plotly.graph_objects as go
 
-from surveillance.models import Estimate
+from surveillance.models import Estimate, Forecast, Threshold
 from surveillance.nowcast.rates import Rates
+from surveillance.nowcast.seasons import LEVELS
 from surveillance.views.training import Period
 
-BLUE, INK = "#0072b2", "#1d2730"
+BLUE, VERMILION, INK, GREY = "#0072b2", "#d55e00", "#1d2730", "#55626d"
+ESTIMATE, FITTED, UNAIDED = "Estimate", "Fitted (in training)", "Estimate without web signals"
+LINES = {ESTIMATE: {"color": BLUE}, FITTED: {"color": BLUE, "dash": "dot"}, UNAIDED: {"color": GREY}}
 # Without estimates, the chart shows this much of the official rates.
 RATES_ALONE = timedelta(3 * 365)
 
 
-def region_chart(estimates: list[Estimate], rates: Rates, periods: list[Period], unit: str) -> dict[str, Any]:
+def region_chart(
+    estimates: list[Estimate],
+    forecasts: list[Forecast],
+    rates: Rates,
+    periods: list[Period],
+    thresholds: Threshold | None,
+    unit: str,
+) -> dict[str, Any]:
     last_report = date.fromordinal(rates.ends[-1]) if len(rates) else date.min + RATES_ALONE
     first_day = estimates[0].day if estimates else last_report - RATES_ALONE
     rates = rates[rates.ends >= first_day.toordinal()]
@@ -24,8 +34,8 @@ def region_chart(estimates: list[Estimate], rates: Rates, periods: list[Period],
     traces = [
         _band(stretches, "lower95", "upper95", "95% bounds", opacity=0.16),
         _band(stretches, "lower50", "upper50", "50% bounds", opacity=0.26),
-        _line(stretches, "Estimate", fitted=False),
-        _line(stretches, "Fitted (in training)", fitted=True),
+        *(_line(stretches, name) for name in LINES),
+        _forecast(forecasts),
         go.Scatter(
             name="Official rate",
             x=[date.fromordinal(day).isoformat() for day in rates.ends],
@@ -49,6 +59,8 @@ def region_chart(estimates: list[Estimate], rates: Rates, periods: list[Period],
             line_width=0,
             layer="below",
         )
+    if thresholds:
+        _add_thresholds(figure, thresholds, estimates, forecasts)
     chart: dict[str, Any] = figure.to_dict()
     return chart
 
@@ -88,12 +100,63 @@ def _joined(paths: list[list[tuple[date, float]]]) -> dict[str, list[Any]]:
     }
 
 
-def _line(stretches: list[list[Estimate]], name: str, *, fitted: bool) -> go.Scatter:
+def _line_of(estimate: Estimate) -> str:
+    if estimate.kind == Estimate.Kind.FITTED:
+        return FITTED
+    return UNAIDED if estimate.model == "default" and not estimate.signal_share else ESTIMATE
+
+
+def _line(stretches: list[list[Estimate]], name: str) -> go.Scatter:
     paths = [
-        [(e.day, e.value) for e in run if (e.kind == Estimate.Kind.FITTED) == fitted] for run in stretches
+        [(e.day, e.value) for e in part]
+        for run in stretches
+        for line, part in groupby(run, _line_of)
+        if line == name
     ]
-    line = {"color": BLUE, "width": 2, "dash": "dot" if fitted else "solid"}
-    return go.Scatter(name=name, mode="lines", line=line, **_joined(paths))
+    # A lone point would not show as a line.
+    mode = "lines+markers" if name == UNAIDED else "lines"
+    return go.Scatter(
+        name=name, mode=mode, line={"width": 2, **LINES[name]}, marker={"size": 3}, **_joined(paths)
+    )
+
+
+def _forecast(forecasts: list[Forecast]) -> go.Scatter:
+    return go.Scatter(
+        name="Forecast",
+        x=[forecast.week_end.isoformat() for forecast in forecasts],
+        y=[forecast.median for forecast in forecasts],
+        mode="markers",
+        marker={"color": VERMILION, "symbol": "diamond", "size": 7},
+        error_y={
+            "array": [forecast.upper95 - forecast.median for forecast in forecasts],
+            "arrayminus": [forecast.median - forecast.lower95 for forecast in forecasts],
+            "color": "rgba(213, 94, 0, 0.45)",
+            "thickness": 1.5,
+            "width": 0,
+        },
+    )
+
+
+def _add_thresholds(
+    figure: go.Figure, thresholds: Threshold, estimates: list[Estimate], forecasts: list[Forecast]
+) -> None:
+    """Over their own season only."""
+    first_day = date.fromordinal(thresholds.region.seasons.ends(thresholds.season)[0] - 6)
+    span = max(first_day, estimates[0].day), max([estimates[-1].day, *(week.week_end for week in forecasts)])
+    for name, limit in zip(LEVELS[1:], thresholds.limits, strict=True):
+        figure.add_scatter(
+            name="Thresholds",
+            legendgroup="thresholds",
+            showlegend=name == LEVELS[1],
+            x=[day.isoformat() for day in span],
+            y=[limit, limit],
+            text=[f"{name} ", ""],
+            mode="lines+text",
+            textposition="middle left",
+            textfont={"size": 11, "color": GREY},
+            line={"color": GREY, "width": 1, "dash": "dash"},
+            hoverinfo="skip",
+        )
 
 
 def _band(stretches: list[list[Estimate]], lower: str, upper: str, name: str, opacity: float) -> go.Scatter:

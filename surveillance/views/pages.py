@@ -2,12 +2,13 @@
 
 from datetime import date
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from surveillance.models import Fit, Region, Summary
+from surveillance.models import Fit, Region, Scorecard, Summary
 from surveillance.models.basis import rate_basis
+from surveillance.models.outlook import direction, proven_forecasts
 from surveillance.models.overview import overview
 from surveillance.models.regions import UNIT_LABELS
 from surveillance.models.results import ModelName
@@ -28,26 +29,45 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def region(request: HttpRequest, code: str) -> HttpResponse:
-    area = get_object_or_404(Region, code=code)
+    area, model = get_object_or_404(Region, code=code), request.GET.get("model", ModelName.DEFAULT)
+    if model not in ModelName.values:
+        raise Http404
     summary = Summary.objects.filter(region=area).first()
     shown = summary is not None and not summary.lacks
-    estimates = list(area.estimates.filter(model=ModelName.PAPER).order_by("day")) if shown else []
-    fits = list(Fit.objects.filter(region=area, model=ModelName.PAPER, current=True)) if shown else []
+    estimates = list(area.estimates.filter(model=model).order_by("day")) if shown else []
+    latest = estimates[-1] if estimates else None
+    cards = {(card.model, card.of): card for card in area.scorecards.all()}
+    card = cards.get((model, Scorecard.Of.ALL))
+    fits = (
+        list(Fit.objects.filter(region=area, current=True)) if latest and model != ModelName.HISTORY else []
+    )
+    periods = training_periods(area, fits)
+    forecasts = proven_forecasts(latest, card) if latest else []
+    thresholds = area.thresholds.filter(season=area.seasons.of(latest.day)).first() if latest else None
     basis = rate_basis(area)
-    rates = basis.editions.known()[: 0 if basis.borrowed else None]
-    periods = training_periods(estimates, fits)
-    unit = UNIT_LABELS.get(basis.unit, "")
+    rates, unit = basis.editions.known()[: 0 if basis.borrowed else None], UNIT_LABELS.get(basis.unit, "")
+    chart = (
+        region_chart(estimates, forecasts, rates, periods, thresholds, unit) if latest or len(rates) else None
+    )
     context = {
         "region": area,
         "summary": summary,
-        "latest": estimates[-1] if estimates else None,
-        "score": summary.scores.get(ModelName.PAPER) if summary else None,
+        "model": model,
+        "models": ModelName.choices if shown else [],
+        "latest": latest,
+        "direction": latest and direction(latest, card),
+        "forecasts": forecasts,
+        "thresholds": thresholds,
+        "score": card and card.scores,
+        "cards": [
+            cards[name, of] for name in ModelName for of in Scorecard.Of.values[1:] if (name, of) in cards
+        ],
         "unit": unit,
         "scheme": basis.scheme,
         "last_report": (date.fromordinal(rates.ends[-1]), rates.values[-1]) if len(rates) else None,
         "fits": fits,
         "periods": periods,
-        "chart": region_chart(estimates, rates, periods, unit) if estimates or len(rates) else None,
+        "chart": chart,
         "plotly_version": PLOTLY_VERSION,
     }
     return render(request, "region.html", context)

@@ -2,14 +2,22 @@
 
 import pytest
 
-from surveillance.models import Summary
+from surveillance.models import Scorecard
 
 
 def mae_on_the_page(client, code):
-    response = client.get(f"/regions/{code}/")
-    assert {"95% bounds", "Official rate"} <= {trace["name"] for trace in response.context["chart"]["data"]}
-    assert "MAE" in response.text
-    return Summary.objects.get(region__code=code).scores["paper"]["mae"]
+    """The 2010 method's. The default must beat that, and also the last report."""
+    for model in ("default", "paper"):
+        response = client.get(f"/regions/{code}/?model={model}")
+        assert {"95% bounds", "Official rate"} <= {
+            trace["name"] for trace in response.context["chart"]["data"]
+        }
+        assert "MAE" in response.text
+    scores = dict(Scorecard.objects.filter(region__code=code, of="all").values_list("model", "scores"))
+    assert scores["default"]["mae"] < min(
+        scores["paper"]["mae"], scores["default"]["last_report"]["rival_mae"]
+    )
+    return scores["paper"]["mae"]
 
 
 def test_france_from_bluesky_posts(run, client, real_data):

@@ -5,7 +5,7 @@ import pytest
 from django.core.management import CommandError
 
 from surveillance.actions import refresh
-from surveillance.models import Estimate, Region, Run, Summary
+from surveillance.models import Estimate, Region, Run, Scorecard
 from surveillance.models.basis import rate_basis
 from surveillance.weeks import WeekSystem
 from tests import made_up
@@ -44,7 +44,7 @@ def test_the_backfill_is_the_backtest_and_the_mae_is_of_unseen_weeks(run, archiv
     sundays = Estimate.objects.filter(model="paper", kind="backfilled", day__iso_week_day=7).order_by("day")
     assert [float(row["estimate"]) for row in rows] == pytest.approx([estimate.value for estimate in sundays])
     errors = [abs(float(row["estimate"]) - float(row["official"])) for row in rows]
-    score = Summary.objects.get(region__code="england").scores["paper"]
+    score = Scorecard.objects.get(region__code="england", model="paper", of="all").scores
     assert (score["weeks"], score["mae"]) == (22, pytest.approx(np.mean(errors)))
 
 

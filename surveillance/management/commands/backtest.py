@@ -10,7 +10,7 @@ from surveillance.management.base import SiteCommand, iso_date, positive
 from surveillance.models import Region
 from surveillance.models.evidence import evidence_to_judge
 from surveillance.models.results import ModelName
-from surveillance.nowcast.paper import PaperModel
+from surveillance.nowcast.catalogue import make_model
 from surveillance.nowcast.schedule import weekly_questions
 
 HEADER = ["region", "week_start", "official", "estimate", "lower50", "upper50", "lower95", "upper95"]
@@ -21,7 +21,7 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--region", action="append", dest="codes", required=True, metavar="CODE")
-        parser.add_argument("--model", choices=ModelName.values, default=ModelName.PAPER)
+        parser.add_argument("--model", choices=ModelName.values, default=ModelName.DEFAULT)
         known = parser.add_mutually_exclusive_group()
         known.add_argument("--lag", type=positive, default=1, help="use rates at least this many weeks older")
         known.add_argument("--as-published", action="store_true", help="use rates as they stood at the time")
@@ -29,30 +29,32 @@ class Command(SiteCommand):
         parser.add_argument("--to", type=iso_date, default=date.max, dest="last", metavar="DATE")
 
     def handle(
-        self, *, codes: list[str], lag: int, as_published: bool, first: date, last: date, **_: Any
+        self, *, codes: list[str], model: str, lag: int, as_published: bool, first: date, last: date, **_: Any
     ) -> None:
         if first > last:
             raise Refusal("--from is after --to.")
         regions = dict.fromkeys(Region.objects.named(code) for code in codes)
         rows = [
-            row for region in regions for row in self.rows(region, None if as_published else lag, first, last)
+            row
+            for region in regions
+            for row in self.rows(region, model, None if as_published else lag, first, last)
         ]
         self.write_csv(HEADER, rows)
 
-    def rows(self, region: Region, lag: int | None, first: date, last: date) -> Iterator[list[object]]:
+    def rows(
+        self, region: Region, model: str, lag: int | None, first: date, last: date
+    ) -> Iterator[list[object]]:
         evidence = evidence_to_judge(region)
         if lag is None and np.isnan(evidence.editions.published).all():
             raise Refusal(f"The rates of {region} carry no publication dates. Use --lag instead.")
         rates = evidence.editions.known()
         rates = rates[(rates.ends - 6 >= first.toordinal()) & (rates.ends - 6 <= last.toordinal())]
-        model, errors = PaperModel(evidence), []
-        for question, official in zip(
-            weekly_questions(rates.ends.tolist(), lag), rates.values.tolist(), strict=True
-        ):
-            if answer := model.answer(question):
-                errors.append(abs(answer.value - official))
-                bounds = [getattr(answer.bounds, name, None) for name in HEADER[4:]]
-                yield [region.code, date.fromordinal(answer.day - 6), official, answer.value, *bounds]
+        questions = weekly_questions(rates.ends.tolist(), lag)
+        official, errors = dict(zip(rates.ends.tolist(), rates.values.tolist(), strict=True)), []
+        for answer in make_model(model, evidence).answers(questions):
+            errors.append(abs(answer.value - official[answer.day]))
+            bounds = [getattr(answer.bounds, name, None) for name in HEADER[4:]]
+            yield [region.code, date.fromordinal(answer.day - 6), official[answer.day], answer.value, *bounds]
         found = (
             f"MAE {np.mean(errors):.4g} over {len(errors)} weeks" if errors else "no week can be estimated"
         )

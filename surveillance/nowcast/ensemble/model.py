@@ -104,7 +104,7 @@ class EnsembleModel:
                     Use(
                         name,
                         share,
-                        {terms[name][reading.columns[week, n]]: float(weights[n]) for n in heaviest},
+                        [(terms[name][reading.columns[week, n]], float(weights[n])) for n in heaviest],
                     )
                 )
         return tuple(uses)

@@ -1,0 +1,150 @@
+"""How right a model has been, on estimates that were made without their official rate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Self
+
+import numpy as np
+
+from surveillance.arrays import Floats, Ints, Mask
+from surveillance.nowcast.evidence import BOUND_LEVELS, QUANTILE_LEVELS
+from surveillance.nowcast.rates import Rates
+from surveillance.nowcast.scores import correlation, weighted_interval_score
+
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+# Beating the naive rule over fewer weeks than this could well be luck.
+MIN_PROOF = 20
+# A season is scored for timing when this many of its weeks have an estimate and a rate.
+MIN_SEASON_WEEKS = 20
+
+Scores = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Record:
+    """A model's estimates by day. What an estimate lacks is NaN."""
+
+    days: Ints
+    values: Floats
+    bounds: Floats  # [days, 4], at BOUND_LEVELS.
+    last_rates: Floats  # The latest official rate that each estimate knew.
+    rising: Floats  # [days, 2]: the model's chance, and the naive one.
+
+    def __getitem__(self, rows: Mask) -> Self:
+        return type(self)(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+    def at(self, days: Ints) -> Floats:
+        return Rates(self.days, self.values).at(days)
+
+
+def _mae(estimates: Floats, official: Floats) -> float:
+    return float(np.abs(estimates - official).mean())
+
+
+def _against(estimates: Floats, rival: Floats, official: Floats) -> Scores | None:
+    both = ~np.isnan(rival + official)
+    if not both.any():
+        return None
+    own, theirs = _mae(estimates[both], official[both]), _mae(rival[both], official[both])
+    return {
+        "weeks": int(both.sum()),
+        "mae": own,
+        "rival_mae": theirs,
+        "relative": own / theirs if theirs else None,
+    }
+
+
+def weekly_scores(record: Record, history: Record, rates: Rates) -> Scores:
+    """Of the estimates for whole official weeks."""
+    record = record[~np.isnan(rates.at(record.days))]
+    if not len(record.days):
+        return {}
+    official = rates.at(record.days)
+    scores: Scores = {
+        "weeks": len(official),
+        "mae": _mae(record.values, official),
+        "correlation": correlation(record.values, official),
+        "last_report": _against(record.values, record.last_rates, official),
+        "history": _against(record.values, history.at(record.days), official),
+    }
+    if (bounded := ~np.isnan(record.bounds[:, 0])).any():
+        bounds, truth = record.bounds[bounded], official[bounded]
+        quantiles = np.insert(bounds, 2, record.values[bounded], 1)
+        scores |= {
+            "coverage95": float(np.mean((bounds[:, 0] <= truth) & (truth <= bounds[:, 3]))),
+            "coverage50": float(np.mean((bounds[:, 1] <= truth) & (truth <= bounds[:, 2]))),
+            "wis": weighted_interval_score(quantiles, np.insert(BOUND_LEVELS, 2, 0.5), truth),
+        }
+    return scores
+
+
+def weekday_scores(record: Record, rates: Rates) -> list[Scores]:
+    """Mid-week, the truth is drawn from the two official weeks that the 7 days straddle."""
+    found = []
+    for number, name in enumerate(WEEKDAYS):
+        days = record[(record.days - 1) % 7 == number]
+        if scores := _against(days.values, days.last_rates, rates.rolling(days.days)):
+            found.append({"weekday": name, **scores})
+    return found
+
+
+def rising_scores(record: Record, rates: Rates) -> Scores | None:
+    change = rates.rolling(record.days) - rates.rolling(record.days - 7)
+    known = ~np.isnan(change + record.rising[:, 0])
+    if not known.any():
+        return None
+    brier, naive = ((record.rising[known] - (change[known] > 0)[:, None]) ** 2).mean(0).tolist()
+    weeks = len(np.unique(record.days[known] // 7))
+    return {
+        "weeks": weeks,
+        "brier": brier,
+        "naive_brier": naive,
+        "proven": weeks >= MIN_PROOF and brier < naive,
+    }
+
+
+def forecast_scores(
+    horizons: Ints, ends: Ints, quantiles: Floats, last_rates: Floats, rates: Rates
+) -> list[Scores]:
+    official, found = rates.at(ends), []
+    for horizon in np.unique(horizons[~np.isnan(official)]).tolist():
+        rows = (horizons == horizon) & ~np.isnan(official)
+        truth = official[rows]
+        lower, median, upper = (
+            quantiles[rows, np.searchsorted(QUANTILE_LEVELS, q)] for q in (0.025, 0.5, 0.975)
+        )
+        scores = _against(median, last_rates[rows], truth) or {}
+        weeks = len(np.unique(ends[rows]))
+        scores |= {
+            "horizon": horizon,
+            "weeks": weeks,
+            "wis": weighted_interval_score(quantiles[rows], QUANTILE_LEVELS, truth),
+            "coverage95": float(np.mean((lower <= truth) & (truth <= upper))),
+            "proven": weeks >= MIN_PROOF and scores["mae"] < scores["rival_mae"],
+        }
+        found.append(scores)
+    return found
+
+
+def timing_scores(
+    record: Record, rates: Rates, seasons: Mapping[int, tuple[Ints, float | None]]
+) -> list[Scores]:
+    """By how many weeks the estimates were late with each season's onset and peak.
+
+    `seasons` gives each one's weeks and epidemic threshold. An onset is None unless both series cross it.
+    """
+    found = []
+    for season, (ends, threshold) in seasons.items():
+        series = np.array([record.at(ends), rates.at(ends)])
+        weeks = np.flatnonzero(~np.isnan(series).any(0))
+        if len(weeks) >= MIN_SEASON_WEEKS:
+            above = series[:, weeks] > (np.inf if threshold is None else threshold)
+            onset = int(np.subtract(*weeks[above.argmax(1)])) if above.any(1).all() else None
+            found.append(
+                {
+                    "season": season,
+                    "onset": onset,
+                    "peak": int(np.subtract(*weeks[series[:, weeks].argmax(1)])),
+                }
+            )
+    return found
