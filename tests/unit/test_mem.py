@@ -42,7 +42,7 @@ def test_it_matches_the_r_package_with_gaps(flucyl):
 
 
 def test_thresholds_scale_with_the_rates_and_ignore_empty_seasons():
-    seasons = [2 + height * np.exp(-(((np.arange(33) - 15) / 4) ** 2)) for height in (50, 80, 120)]
+    seasons = [2 + height * np.exp(-(((np.arange(33) - 15.3) / 4) ** 2)) for height in (50, 80, 120)]
     found = mem_thresholds(seasons)
     assert 2 < found.epidemic < found.medium < found.high < found.very_high
     assert mem_thresholds([np.zeros(33), *(10 * season for season in seasons)]) == pytest.approx(

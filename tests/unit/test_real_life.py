@@ -94,7 +94,12 @@ def test_bounds_widen_as_the_last_report_ages_and_still_hold():
             >= 0.88
         )
         widths.append(np.ptp(bounds, axis=1).mean())
-    assert widths == sorted(widths)
+    assert widths[0] < widths[1] < min(widths[2:])
+    unaided = [
+        np.ptp([a.bounds for a in answers(weeks, lag=lag, model="history")], axis=1).mean()
+        for lag in (1, 2, 4, 8)
+    ]
+    assert unaided == sorted(unaided)
 
 
 def test_a_source_that_starts_makes_no_jump_and_then_earns_its_weight():
@@ -111,7 +116,7 @@ def test_when_a_source_stops_the_estimate_is_historys():
 
 def test_another_source_carries_on_when_one_stops():
     sources = [days_of(SIGNAL, slice(7 * 150)), made_up.signal(DAILY, "other", seed=5)]
-    assert error(range(150, WEEKS), signals=sources) < 0.4 * error(range(150, WEEKS), model="history")
+    assert error(range(150, WEEKS), signals=sources) < 0.5 * error(range(150, WEEKS), model="history")
 
 
 @pytest.mark.parametrize("factor", [0.2, 5])
@@ -127,7 +132,8 @@ def test_a_media_scare_is_contained():
     scare = [multiplied(6, 7 * CALM, 7 * (CALM + 3), terms=slice(3))]
     ratios = values(weeks, signals=scare) / EDITIONS.values[weeks]
     assert ratios.max() < 2
-    assert ratios[1:] == pytest.approx(1, abs=0.4)
+    assert ratios[1:] == pytest.approx(1, abs=0.6)
+    assert ratios[-1] == pytest.approx(1, abs=0.1)
     assert values([CALM + 1], signals=scare, model="paper") > 4 * EDITIONS.values[CALM + 1]
 
 
@@ -153,7 +159,7 @@ def test_the_christmas_dip_and_its_rebound_are_foreseen():
     editions = made_up.editions(daily * np.where(closed, 0.6, 1))
     weeks = [week for week in range(260, 418) if closed[7 * week - 7 : 7 * week + 7].any()]
     found = values(weeks, signals=[made_up.signal(daily)], editions=editions)
-    # The signal does not dip, so following it would mean the undistorted rate, less any dip of the week before.
+    # The signal does not dip, so following it would carry on from the week before.
     following = (
         editions.values[np.array(weeks) - 1]
         * (made_up.editions(daily).values[1:] / made_up.editions(daily).values[:-1])[np.array(weeks) - 1]

@@ -13,9 +13,11 @@ HALF_LIFE = 200
 PENALTY = 12
 RELATED_WEIGHT = 0.5
 # Errors beyond this many times the usual count linearly rather than squared.
-HUBER = 1.2
+HUBER = 2
 # A feature may be at most this many times the usual change, which contains scares and changes of scale.
 MAX_FEATURE = 2.5
+# A source that claims this many times more than that is mostly ignored for the week.
+INCREDIBLE = 3
 
 
 class Panel:
@@ -44,6 +46,11 @@ class Panel:
 
     def limited(self, design: Floats) -> Floats:
         return design.clip(-self._limit[:, :, None], self._limit[:, :, None])
+
+    def credible(self, changes: Floats) -> Floats:
+        """1 for a believable change, falling to 0 for one far beyond any that the region has seen."""
+        trust: Floats = np.exp(-(np.abs(changes / self._limit / INCREDIBLE).clip(max=5) ** 4))
+        return trust
 
     def predict(self, design: Floats, prior: Floats | float = 0) -> Floats:
         """One ridge regression for all regions, refitted every week, that shrinks towards `prior`."""

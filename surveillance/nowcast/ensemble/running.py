@@ -43,3 +43,9 @@ def running_mean(values: Floats, half_life: float, delay: int = 0, weights: Floa
 def ratio(above: Floats, below: Floats) -> Floats:
     """NaN where there is nothing to divide by."""
     return above / np.where(below > 1e-300, below, np.nan)
+
+
+def running_correlation(X: Floats, y: Floats) -> Floats:
+    X, y = X + 0 * y, y + 0 * X  # Missing in one is missing in both.
+    x_mean, y_mean, xx, yy, xy = (running_mean(values, 104) for values in (X, y, X * X, y * y, X * y))
+    return ratio(xy - x_mean * y_mean, np.sqrt(((xx - x_mean**2) * (yy - y_mean**2)).clip(0) + 1e-12))

@@ -12,7 +12,7 @@ import numpy as np
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.ensemble.calendar import usual
 from surveillance.nowcast.ensemble.history_features import NARROW, WIDE, Features
-from surveillance.nowcast.ensemble.running import earlier, ratio, running_mean, zeroed
+from surveillance.nowcast.ensemble.running import earlier, ratio, running_correlation, running_mean, zeroed
 from surveillance.nowcast.ensemble.track import OFFSET, Track, transform, weeks_until_known
 
 SHARED = (
@@ -87,7 +87,7 @@ class Windows:
         floor = np.minimum(np.fmin.accumulate(terms.now), 0)
         size = running_mean(terms.now, 104) - floor
         relative = ratio(terms.now - floor, size)
-        merit = zeroed(_running_correlation(np.log(relative + TERM_OFFSET), np.log(track.relative)[:, None]))
+        merit = zeroed(running_correlation(np.log(relative + TERM_OFFSET), np.log(track.relative)[:, None]))
         usable = np.isfinite(relative) & np.isfinite(terms.later) & (terms.known_from <= track.ends[:, None])
         merit = np.where(usable, merit, -np.inf)[self.weeks]
         self.columns = np.argsort(-merit, axis=1, kind="stable")[:, :most]
@@ -118,12 +118,6 @@ class Windows:
         full = np.full((len(self.track.rates), *values.shape[1:]), np.nan)
         full[self.weeks] = values
         return full
-
-
-def _running_correlation(X: Floats, y: Floats) -> Floats:
-    X, y = X + 0 * y, y + 0 * X  # Missing in one is missing in both.
-    x_mean, y_mean, xx, yy, xy = (running_mean(values, 104) for values in (X, y, X * X, y * y, X * y))
-    return ratio(xy - x_mean * y_mean, np.sqrt(((xx - x_mean**2) * (yy - y_mean**2)).clip(0) + 1e-12))
 
 
 def read_source(track: Track, terms: Terms, days: int, most_terms: int) -> Reading:

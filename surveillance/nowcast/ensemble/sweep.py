@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from surveillance.arrays import Ints
+from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.ensemble.history_features import Features
 from surveillance.nowcast.ensemble.members import POWERS, Blend, blend, scale_members
+from surveillance.nowcast.ensemble.rescaling import rescaled
 from surveillance.nowcast.ensemble.signal_features import Reading, Terms, read_source
 from surveillance.nowcast.ensemble.track import Track
 from surveillance.nowcast.ensemble.uncertainty import Spread
@@ -29,7 +30,7 @@ class Sweep:
         self.track = self.tracks[POWERS[0]][0]
         self.readings: dict[float, list[list[Reading | None]]] = {power: [] for power in POWERS}
         for name, age in source_ages.items():
-            terms = [_terms(region, name, ends, age) for region in regions]
+            terms = [_terms(*pair, name, ends, age) for pair in zip(regions, rates, strict=True)]
             for power, tracks in self.tracks.items():
                 self.readings[power].append(
                     [
@@ -65,16 +66,19 @@ class Sweep:
         return [reading for source in self.readings[0] if (reading := source[0])]
 
 
-def _terms(region: Evidence, name: str, ends: Ints, age: int) -> Terms | None:
+def _terms(region: Evidence, rates: Floats, name: str, ends: Ints, age: int) -> Terms | None:
     number = next((n for n, signal in enumerate(region.signals) if signal.name == name), None)
     if number is None:
         return None
     signal = region.signals[number]
     recent = np.where(np.arange(len(ends)) >= RATE_WEEKS - SIGNAL_WEEKS, ends, 0)
-    elsewhere = window_means(region.applied_to[number], recent + age) if region.applied_to else None
-    return Terms(
-        window_means(signal, recent), window_means(signal, recent + age), signal.known_from, elsewhere
-    )
+    windows = [window_means(signal, recent), window_means(signal, recent + age)]
+    if region.applied_to:
+        windows.append(window_means(region.applied_to[number], recent + age))
+    # Terms that were found later must not serve as controls either.
+    known = signal.known_from <= ends[:, None]
+    now, later, *elsewhere = rescaled(rates, known, *windows)
+    return Terms(now, later, signal.known_from, *elsewhere)
 
 
 def _features(readings: Sequence[Reading | None]) -> list[Features]:

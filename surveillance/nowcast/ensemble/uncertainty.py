@@ -10,7 +10,7 @@ from surveillance.nowcast.ensemble.running import earlier, running_mean, running
 from surveillance.nowcast.ensemble.track import OFFSET, Track, weeks_until_known
 
 # Errors are about equally large at all levels once rates are raised to this power.
-POWER = 0.3
+POWER = 0.15
 RECENT_HALF_LIFE = 8
 DEGREES_OF_FREEDOM = 4
 

@@ -1,0 +1,35 @@
+"""Takes a source's changes of scale out of its terms.
+
+A platform that grows, or a change in logging, moves the terms that have nothing to do with flu as well.
+"""
+
+import numpy as np
+
+from surveillance.arrays import Floats, Mask
+from surveillance.nowcast.ensemble.running import earlier, ratio, running_correlation, running_sum
+
+MIN_CONTROLS, MIN_WEEKS = 3, 26
+MAX_CONTROL_CORRELATION = 0.2
+MIN_STEP = 1.35
+
+
+def rescaled(rates: Floats, known: Mask, now: Floats, *later: Floats) -> list[Floats]:
+    """The terms [weeks, terms] in each official week, then in each of the `later` windows."""
+    logs = np.log(np.where(now > 0, now, np.nan))
+    # Changes are compared, as a step in a term's level would hide its link to the rate.
+    moves, rate_moves = (values - earlier(values, 4) for values in (logs, np.log(rates + 1e-3)[:, None]))
+    controls = earlier(running_correlation(moves.clip(-1, 1), rate_moves), 1) < MAX_CONTROL_CORRELATION
+    controls &= known & (running_sum(np.isfinite(moves + rate_moves) * 1.0, 104, 1) >= MIN_WEEKS)
+    # Ratios mean nothing for z-scores, and little for terms that are sometimes zero.
+    controls &= earlier(np.fmin.accumulate(now), 1) > 0
+    scale = np.cumprod(_step(earlier(now, 1), now, controls))[:, None]
+    steps = [_step(now, window, controls)[:, None] for window in later[:1]]
+    return [now / scale, *(window / scale / steps[0] for window in later)]
+
+
+def _step(before: Floats, after: Floats, controls: Mask) -> Floats:
+    """The controls' median ratio where three in four of them have jumped the same way, and 1 elsewhere."""
+    ratios = np.sort(np.where(controls & (after > 0), ratio(after, before), np.nan), 1)
+    count = np.isfinite(ratios).sum(1, keepdims=True)
+    low, median, high = np.take_along_axis(ratios, count * [1, 2, 3] // 4, 1).T
+    return np.where((count[:, 0] >= MIN_CONTROLS) & ((low > MIN_STEP) | (high < 1 / MIN_STEP)), median, 1)
