@@ -12,7 +12,7 @@ from surveillance.models.runs import recorded
 from surveillance.models.site import sole_writer
 from surveillance.readers.reports import read_report
 from surveillance.readers.reports.checks import Rate, checked_rates
-from surveillance.readers.reports.entries import Options, Reading
+from surveillance.readers.reports.entries import Context, Options, Reading
 from surveillance.weeks import PUBLICATION_DELAY, week_end
 
 
@@ -41,10 +41,11 @@ class Outcome:
 
 def import_report(*, name: str, content: bytes, options: Options, user: User | None = None) -> Outcome:
     """Stores all of the file's rates, or raises a Refusal and stores nothing."""
-    reading = read_report(content)
+    context = Context(options, Region.objects.catalogue(), timezone.localdate())
+    reading = read_report(content, context)
     with sole_writer():
         today = timezone.localdate()
-        rates = checked_rates(reading, options, Region.objects.catalogue(), today)
+        rates, _ = checked_rates(reading, context)
         last_week = max(rate.week_start for rate in rates)
         guess = min(week_end(last_week) + timedelta(PUBLICATION_DELAY), today)
         outcome = _compare(reading, rates, guess)

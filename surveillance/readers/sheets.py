@@ -5,14 +5,17 @@ import io
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
 
 import charset_normalizer
 
 from surveillance.errors import Refusal
+from surveillance.readers.containers import workbook_sheets, zipped_tables
 from surveillance.readers.table import HEADER_ROWS, Row, Sheet
 
 MAX_BYTES = 50 * 1024**2
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -23,12 +26,31 @@ def check_size(size: int) -> None:
 
 
 def load_sheets(content: bytes) -> list[Sheet]:
+    """A text file is one sheet. A workbook has several, and a zip archive those of all its tables."""
     check_size(len(content))
+    if content.startswith(ZIP) and (members := zipped_tables(content)):
+        return [
+            sheet
+            for name, member in members.items()
+            if member.strip()
+            for sheet in _member_sheets(name, member)
+        ]
+    return _sheets(content)
+
+
+def _member_sheets(name: str, content: bytes) -> list[Sheet]:
+    check_size(len(content))
+    if content.startswith(ZIP) and zipped_tables(content):
+        raise Refusal(f"{name} is an archive inside an archive. Unpack it first.")
+    return [replace(sheet, name=f"{name} {sheet.name}".strip()) for sheet in _sheets(content)]
+
+
+def _sheets(content: bytes) -> list[Sheet]:
     if content.startswith(b"%PDF"):
-        raise Refusal("This is a PDF. Use the table of data that is published beside it.")
-    if content.startswith(b"PK\x03\x04"):
-        raise Refusal("This is a zip archive or a workbook. Save its table as CSV.")
-    return [_text_sheet(content)]
+        raise Refusal(
+            "This is a PDF. Upload the data workbook that is published beside it, or type its rates in."
+        )
+    return workbook_sheets(content) if content.startswith((ZIP, OLD_EXCEL)) else [_text_sheet(content)]
 
 
 def decode(content: bytes) -> str:

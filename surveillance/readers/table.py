@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from surveillance.errors import Refusal
@@ -14,6 +15,8 @@ from surveillance.readers.numbers import decimal_mark, parse_number
 
 # A header is looked for in this many rows.
 HEADER_ROWS = 40
+MAX_ACROSS = 100
+FOOTNOTE = re.compile(r"[*†\[]|(notes?|sources?)\b|(\S+ ){4}", re.IGNORECASE)
 
 T = TypeVar("T")
 
@@ -34,31 +37,73 @@ class Sheet:
     name: str
     rows: list[Row]  # Without empty rows.
     usual_mark: str | None = "."  # The decimal mark where no number shows it.
+    in_workbook: bool = False
 
-    def table(self, *columns: str) -> "Table | None":
-        """The table under the first row that names all the `columns`. Each may be "one|another"."""
+    def header_row(self, *columns: str) -> int | None:
+        """The first row that names all the `columns`, each of which may be "one|another"."""
         for number, row in enumerate(self.rows[:HEADER_ROWS]):
-            names = {simplify(cell) for cell in row.cells}
-            if all(names.intersection(column.split("|")) for column in columns):
-                return Table(self, number)
+            names = {simplify(cell) for cell in row.cells if cell}
+            if len(names) > 1 and all(names.intersection(column.split("|")) for column in columns):
+                return number
         return None
 
+    def title_above(self, *columns: str) -> str:
+        return " ".join(
+            cell for row in self.rows[: self.header_row(*columns) or 0] for cell in row.cells if cell
+        )
 
-class Table:
-    def __init__(self, sheet: Sheet, header_row: int) -> None:
-        self.sheet = sheet
-        self.headings = sheet.rows[header_row].cells
-        self.names = [simplify(heading) for heading in self.headings]
+    def table(self, *columns: str) -> "Table | None":
+        number = self.header_row(*columns)
+        if number is None:
+            return None
         # Files joined end to end repeat their title and header.
-        top = [row.cells for row in sheet.rows[: header_row + 1]]
-        self.rows = [row for row in sheet.rows[header_row + 1 :] if row.cells not in top]
-        width = max(number for number, heading in enumerate(self.headings, 1) if heading)
-        for line, cells in self.rows:
-            if len(cells) < width or any(cells[len(self.headings) :]):
+        top = [row.cells for row in self.rows[: number + 1]]
+        rows = [
+            row for row in self.rows[number + 1 :] if row.cells not in top and not _is_footnote(row.cells)
+        ]
+        width = max(n for n, heading in enumerate(top[-1], 1) if heading)
+        for line, cells in rows:
+            if len(cells) < width or any(cells[len(top[-1]) :]):
                 raise Refusal(
                     f"Line {line} has {len(cells)} cells, but the header has {width}. "
                     "The file may be cut off or damaged."
                 )
+        return Table(self, top[-1][: min(len(row.cells) for row in [self.rows[number], *rows])], rows)
+
+    def transposed(self) -> "Sheet":
+        """For a table whose weeks run across. Its title stays on top, and columns count as lines."""
+        titles = [row for row in self.rows if sum(map(bool, row.cells)) == 1]
+        body = (
+            [row.cells for row in self.rows if sum(map(bool, row.cells)) > 1]
+            if len(self.rows) <= MAX_ACROSS
+            else []
+        )
+        if body and simplify(body[0][0]) in ("", "region", "season"):
+            body[0] = ["week", *body[0][1:]]
+        rows = [Row(n, list(cells)) for n, cells in enumerate(zip_longest(*body, fillvalue=""), 1)]
+        return replace(self, rows=titles + rows)
+
+
+def _is_footnote(cells: list[str]) -> bool:
+    return bool(FOOTNOTE.match(cells[0])) and not any(cells[1:])
+
+
+class Table:
+    def __init__(self, sheet: Sheet, headings: list[str], rows: list[Row]) -> None:
+        self.sheet, self.headings, self.rows = sheet, headings, rows
+        self.names = [simplify(heading) for heading in headings]
+
+    def where(self, column: str, *values: str) -> "Table":
+        """The rows whose cell, simplified, is one of `values`. Without the column, every cell is empty."""
+        rows = [
+            row for row, cell in zip(self.rows, self.texts(column), strict=True) if simplify(cell) in values
+        ]
+        return Table(self.sheet, self.headings, rows)
+
+    def with_subheadings(self) -> "Table":
+        """Takes the first row as a second line of the header."""
+        headings = [below or above for above, below in zip(self.headings, self.rows[0].cells, strict=False)]
+        return Table(self.sheet, headings, self.rows[1:])
 
     @property
     def lines(self) -> list[int]:

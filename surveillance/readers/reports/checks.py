@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from surveillance.errors import Refusal
 from surveillance.readers.dates import FIRST_YEAR, LAST_YEAR
-from surveillance.readers.reports.entries import Entry, Options, Reading, Unit
+from surveillance.readers.reports.entries import Context, Entry, Options, Reading, Unit
 from surveillance.readers.reports.regions import Catalogue, KnownRegion
+from surveillance.readers.reports.week_columns import When
 from surveillance.weeks import WeekSystem, week_end
 
 LARGEST = {Unit.PERCENT: 100, Unit.PER_100K: 100_000}
-# Seasons start in week 40, so a table that starts in summer is still of the coming winter.
-FIRST_SEASON_WEEK = 27
 
 
 class Rate(NamedTuple):
@@ -24,15 +23,24 @@ class Rate(NamedTuple):
     published: date | None
 
 
-def checked_rates(reading: Reading, options: Options, catalogue: Catalogue, today: date) -> list[Rate]:
+def checked_rates(reading: Reading, context: Context) -> tuple[list[Rate], list[str]]:
+    """The rates, and a note on each region that was left out because it follows another scheme."""
+    options, catalogue, today = context
     if not reading.entries:
         raise Refusal(f"The file has the layout of a report ({reading.layout}), but holds no rates.")
     region_named = cache(lambda label: _region(label, reading, options, catalogue))
+    left_out: dict[str, str] = {}
     first_of_region: dict[str, Rate] = {}
     seen: dict[tuple[str, date, date | None], tuple[int, Rate]] = {}
     for entry in reading.entries:
         try:
-            rate = _rate(entry, region_named(entry.region), options, today)
+            region = region_named(entry.region)
+            if entry.scheme and region.scheme.casefold() not in ("", entry.scheme.casefold()):
+                left_out[region.code] = (
+                    f"{region.name} follows {region.scheme}, so its {entry.scheme} rates are left out."
+                )
+                continue
+            rate = _rate(entry, region, options, today)
             first = first_of_region.setdefault(rate.region, rate)
             if (first.unit, first.scheme) != (rate.unit, rate.scheme):
                 raise Refusal(f"{rate.region} has rates in more than one unit or scheme.")
@@ -46,7 +54,9 @@ def checked_rates(reading: Reading, options: Options, catalogue: Catalogue, toda
                 )
         except Refusal as refusal:
             raise Refusal(f"Line {entry.line}: {refusal}") from None
-    return [rate for _, rate in seen.values()]
+    if not seen:
+        raise Refusal(next(iter(left_out.values())))
+    return [rate for _, rate in seen.values()], list(left_out.values())
 
 
 def _region(label: str, reading: Reading, options: Options, catalogue: Catalogue) -> KnownRegion:
@@ -65,13 +75,11 @@ def _rate(entry: Entry, region: KnownRegion, options: Options, today: date) -> R
         )
     if region.unit not in ("", unit):
         raise Refusal(f"This rate is {unit}, but the rates of {region.name} are {region.unit}.")
-    if entry.scheme and region.scheme.casefold() not in ("", entry.scheme.casefold()):
-        raise Refusal(f"This rate is from {entry.scheme}, but {region.name} follows {region.scheme}.")
     if not 0 <= entry.rate <= LARGEST[unit]:
         raise Refusal(
             f"{entry.rate:g} is negative." if entry.rate < 0 else f"{entry.rate:g} is too high for {unit}."
         )
-    start = _week_start(region.weeks, entry.start, entry.end, entry.year, entry.week, options.season)
+    start = _week_start(region.weeks, entry.when)
     if week_end(start) > today:
         raise Refusal(f"The week of {start} has not ended yet.")
     published = entry.published or options.published
@@ -81,14 +89,10 @@ def _rate(entry: Entry, region: KnownRegion, options: Options, today: date) -> R
 
 
 @lru_cache(maxsize=8192)
-def _week_start(
-    system: WeekSystem,
-    start: date | None,
-    end: date | None,
-    year: float | None,
-    week: float | None,
-    season: int | None,
-) -> date:
+def _week_start(system: WeekSystem, when: When) -> date:
+    start, end, year, week, either = when
+    if either:
+        start, end = (start, either) if system.start_of(either) == either - timedelta(6) else (either, end)
     starts = set()
     for day, offset, verb in ((start, 0, "start"), (end, 6, "end")):
         if day is not None:
@@ -96,9 +100,7 @@ def _week_start(
                 raise Refusal(f"A week cannot {verb} on {day:%A} {day}: here weeks are {system.description}.")
             starts.add(system.start_of(day))
     if week is not None and year is None and not starts:
-        if season is None:
-            raise Refusal("The file gives week numbers but no year. Give the season's first year (--season).")
-        year = season + (week < FIRST_SEASON_WEEK)
+        raise Refusal("The file gives week numbers but no year. Give the season's first year (--season).")
     if week is not None and year is not None:
         if week % 1 or year % 1 or not FIRST_YEAR <= year <= LAST_YEAR or not 1 <= week <= 53:
             raise Refusal(f"There is no week {week:g} of {year:g}.")

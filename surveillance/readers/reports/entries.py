@@ -5,6 +5,9 @@ from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
+from surveillance.readers.reports.regions import Catalogue
+from surveillance.readers.reports.week_columns import When
+
 
 class Unit(StrEnum):
     PERCENT = "percent"
@@ -18,10 +21,7 @@ class Entry(NamedTuple):
     rate: float
     region: str = ""  # A code or a name. Empty where the file does not say.
     unit: Unit | None = None
-    start: date | None = None
-    end: date | None = None
-    year: float | None = None
-    week: float | None = None
+    when: When = When()
     published: date | None = None
     scheme: str = ""
 
@@ -29,9 +29,11 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Reading:
     layout: str  # The kind of report, as an analyst would name it.
+    sheet: str
     column: str
     entries: list[Entry]
     country: str = ""  # Where set, region names are those of this country.
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -42,3 +44,9 @@ class Options:
     unit: Unit | None = None
     season: int | None = None  # The year in which the season starts.
     published: date | None = None
+
+
+class Context(NamedTuple):
+    options: Options
+    catalogue: Catalogue
+    today: date

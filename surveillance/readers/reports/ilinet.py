@@ -1,11 +1,12 @@
 """CDC ILINet, as FluView Interactive and the cdcfluview package export it."""
 
 from surveillance.errors import Refusal
-from surveillance.readers.reports.entries import Entry, Reading, Unit
+from surveillance.readers.reports.entries import Context, Entry, Reading, Unit
+from surveillance.readers.reports.week_columns import When
 from surveillance.readers.table import Sheet, simplify
 
 
-def read(sheet: Sheet) -> Reading | None:
+def read(sheet: Sheet, context: Context) -> Reading | None:
     table = sheet.table("year", "week", "weightedili|unweightedili")
     if table is None:
         return None
@@ -28,5 +29,7 @@ def read(sheet: Sheet) -> Reading | None:
         if rate == 0 and patients is None:
             raise Refusal(f"Line {line} has a rate of 0 but no TOTAL PATIENTS, so it may be an empty week.")
         region = "us" if "national" in (simplify(kind), simplify(name)) else name
-        entries.append(Entry(line, rate, region, Unit.PERCENT, year=year, week=week, scheme="ILINet"))
-    return Reading("CDC ILINet", "% weighted ILI, or unweighted where there is none", entries, country="us")
+        entries.append(Entry(line, rate, region, Unit.PERCENT, When(year=year, week=week), scheme="ILINet"))
+    return Reading(
+        "CDC ILINet", sheet.name, "% weighted ILI, or unweighted where there is none", entries, country="us"
+    )

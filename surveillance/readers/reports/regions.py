@@ -1,5 +1,6 @@
 """Finds the region that a report names."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -34,6 +35,19 @@ class Catalogue:
         else:
             found = list(self._by_name.get(simplify(label.replace("&", "and")), {}).values())
         return [region for region in found if country in ("", region.country)]
+
+    def mentioned_in(self, title: str) -> str:
+        """The code of the one region that a title names in full, or nothing."""
+        title = re.sub(r"Public Health \w+", "", title)
+        named = [
+            r
+            for r in self._by_code.values()
+            if r.name in title and re.search(rf"\b{re.escape(r.name)}\b", title)
+        ]
+        longest = [
+            r.code for r in named if not any(r.name != other.name and r.name in other.name for other in named)
+        ]
+        return longest[0] if len(longest) == 1 else ""
 
     def find(self, label: str, country: str = "") -> KnownRegion:
         found = self.matches(label, country)
