@@ -14,8 +14,10 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 
 
 def schedule(sender: Celery, **_: Any) -> None:
-    nightly = crontab.from_string(settings.REFRESH_CRON)
-    sender.add_periodic_task(nightly, sender.signature("surveillance.tasks.refresh_all"), name="refresh")
+    for task, cron in (("fetch_all", settings.FETCH_CRON), ("refresh_all", settings.REFRESH_CRON)):
+        sender.add_periodic_task(
+            crontab.from_string(cron), sender.signature(f"surveillance.tasks.{task}"), name=task
+        )
 
 
 app.on_after_configure.connect(schedule)

@@ -86,6 +86,14 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("FLUDETECTOR_TIME_ZONE", default="UTC")
 USE_TZ = True
 
+DELPHI_URL = env.str("FLUDETECTOR_DELPHI_URL", default="https://delphi.cmu.edu/epidata/v5/")
+DELPHI_TOKEN = env.str("DELPHI_TOKEN", default="")
+ERVISS_URL = env.str(
+    "FLUDETECTOR_ERVISS_URL",
+    default="https://raw.githubusercontent.com/EU-ECDC/Respiratory_viruses_weekly_data/main/data/ILIARIRates.csv",
+)
+
+FETCH_CRON = env.str("FLUDETECTOR_FETCH_CRON", default="30 1 * * *")
 REFRESH_CRON = env.str("FLUDETECTOR_REFRESH_CRON", default="30 2 * * *")
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", default="") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")

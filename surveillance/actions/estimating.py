@@ -5,7 +5,7 @@ from datetime import date
 
 import numpy as np
 
-from surveillance.models import Estimate, Fit, Forecast, Region
+from surveillance.models import Estimate, Fit, Forecast, Hold, Region
 from surveillance.models.basis import Basis
 from surveillance.models.evidence import load_evidence
 from surveillance.models.results import ModelName
@@ -38,6 +38,8 @@ def estimate_region(region: Region, basis: Basis, start: date) -> Results:
     today, rates = region.today().toordinal(), evidence.editions.known()
     days = days_to_estimate(evidence.own_signals, rates, today)
     questions = daily_questions(days[days >= start.toordinal()].tolist(), rates, today)
+    if Hold.objects.filter(region=region).exists():  # What nobody can see is not published.
+        questions = [question._replace(live=False) for question in questions]
     published = region.estimates.filter(kind=Estimate.Kind.PUBLISHED, day__gte=start)
     settled = {(model, day.toordinal()) for model, day in published.values_list("model", "day")}
     stored = {

@@ -54,9 +54,13 @@ def phrase_marker(phrase: str, language: str) -> str:
     return marker
 
 
-def import_markers(*, name: str, content: bytes, language: str) -> Run:
+def check_language(language: str) -> None:
     if not Region.objects.filter(language=language).exists():
         raise Refusal(f"No region has the language {language!r}. Use an ISO 639 code, such as en or fr.")
+
+
+def import_markers(*, name: str, content: bytes, language: str) -> Run:
+    check_language(language)
     stems = set(stems_of(decode(content), language))
     with recorded(Run.Kind.MARKERS, name) as run:
         new = len(add_markers(stems, language=language))
@@ -76,7 +80,7 @@ def add_markers(stems: Iterable[str], *, language: str) -> list[str]:
         found.filter(pk__in=adopted).update(origin=Marker.Origin.ADDED)
         new = Marker.objects.add_new(wanted, language, Marker.Origin.ADDED)
         if new or adopted:
-            _note_change(language)
+            note_language_changed(language)
     return new
 
 
@@ -85,10 +89,10 @@ def set_excluded(ids: Iterable[int], *, excluded: bool) -> None:
         markers = Marker.objects.filter(pk__in=list(ids))
         markers.update(excluded=excluded)
         for language in set(markers.values_list("language", flat=True)):
-            _note_change(language)
+            note_language_changed(language)
 
 
-def _note_change(language: str) -> None:
+def note_language_changed(language: str) -> None:
     counted = DailyCount.objects.filter(language=language).values_list("location", flat=True).distinct()
     PendingChange.objects.note(Location.objects.regions_of(counted))
 

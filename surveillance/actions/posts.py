@@ -46,10 +46,7 @@ def import_posts(
                 repost=batch.reposts, bad=len(batch.bad), unlocated=len(batch.posts) - len(posts)
             )
             if len(posts):
-                with sole_writer():
-                    run.source = run.source or Source.objects.of_kind(
-                        source_name or DEFAULT_SOURCES[kind], kind
-                    )
+                run.source = run.source or _source(source_name or DEFAULT_SOURCES[kind], kind)
                 counts["stored"] = _store(posts, run.source, run)
                 counts["duplicate"] = len(posts) - counts["stored"]
             run.counts = {outcome: run.counts[outcome] + counts[outcome] for outcome in OUTCOMES}
@@ -59,6 +56,13 @@ def import_posts(
         discover_markers(run.source, run.first_day, run.last_day)
         recount()
     return run
+
+
+def _source(name: str, kind: Source.Kind) -> Source:
+    with sole_writer():
+        source = Source.objects.of_kind(name, kind)
+        source.save()
+    return source
 
 
 def _why_nothing(counts: dict[str, int]) -> str:

@@ -1,4 +1,4 @@
-"""Counts markers in posts that were stored before the markers were."""
+"""Counts stored posts again, after a new marker or a new classifier."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -9,6 +9,7 @@ from django.db.models import F, Max, QuerySet, Sum
 
 from surveillance.actions.tally import empty_cell, save_cells, tally
 from surveillance.models import DailyCount, Marker, Post
+from surveillance.models.classifiers import classifier_version
 from surveillance.models.markers import MarkerSet
 from surveillance.models.site import sole_writer
 
@@ -17,14 +18,14 @@ BATCH_DAYS = 200
 
 
 def recount(locations: list[int] | None = None) -> int:
-    """Brings counts up to date with the markers, where all their posts are stored. Returns the posts read."""
+    """Brings counts up to date, where all their posts are stored. Returns the posts read."""
     cells = DailyCount.objects.filter(with_text=F("posts"))
     if locations is not None:
         cells = cells.filter(location__in=locations)
     posts = 0
     for language, last in Marker.objects.order_by().values_list("language").annotate(Max("pk")):
         stale = cells.filter(location__region__language=language).exclude(
-            language=language, last_marker__gte=last
+            language=language, last_marker__gte=last, classifier=classifier_version(language)
         )
         for source, days in _batches(stale):
             posts += _recount(stale.filter(source=source, day__in=days), Marker.objects.current(language))

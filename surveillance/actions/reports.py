@@ -1,110 +1,135 @@
-"""Official reports into stored rates."""
+"""A report's rates: what storing them would change, storing them, and taking them out again."""
 
 import hashlib
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict
 from datetime import date, timedelta
 
-from django.contrib.auth.models import User
+from django.db.models import Min
 from django.utils import timezone
 
-from surveillance.models import OfficialRate, PendingChange, Region, Report, Run
-from surveillance.models.runs import recorded
-from surveillance.models.site import sole_writer
+from surveillance.actions.outcome import Kept, Outcome, Series
+from surveillance.models import OfficialRate, PendingChange, Region, Report, Threshold
 from surveillance.readers.reports import read_report
 from surveillance.readers.reports.checks import Rate, checked_rates
-from surveillance.readers.reports.entries import Context, Options, Reading
+from surveillance.readers.reports.entries import Context
+from surveillance.readers.reports.plausibility import doubts
 from surveillance.weeks import PUBLICATION_DELAY, week_end
 
 
-@dataclass
-class Outcome:
-    layout: str
-    regions: list[str]
-    new: int = 0
-    revised: int = 0
-    unchanged: int = 0
-    superseded: int = 0  # Kept on record, but a newer edition stays in use.
-    changed_from: dict[str, date] = field(default_factory=dict)
+class RatesUpload:
+    """Raises a Refusal if any of the file cannot be stored."""
 
-    @property
-    def counts(self) -> dict[str, int]:
-        return {name: getattr(self, name) for name in ("new", "revised", "unchanged", "superseded")}
-
-    def __str__(self) -> str:
-        regions = ", ".join(self.regions) if len(self.regions) <= 5 else f"{len(self.regions)} regions"
-        stays = f", {self.superseded:,} kept from a newer edition" if self.superseded else ""
-        return (
-            f"{self.layout} for {regions}: {self.new:,} new rates, {self.revised:,} revised, "
-            f"{self.unchanged:,} unchanged{stays}."
+    def __init__(self, report: Report) -> None:
+        self.report, self.today = report, timezone.localdate()
+        context = Context(report.options, Region.objects.catalogue(), self.today)
+        reading = read_report(bytes(report.content), context)
+        self.rates, left_out = checked_rates(reading, context)
+        weeks = {rate.week_start for rate in self.rates}
+        self.guess = min(week_end(max(weeks)) + timedelta(PUBLICATION_DELAY), self.today)
+        self.regions = Region.objects.in_bulk({rate.region for rate in self.rates}, field_name="code")
+        self.changed_from: dict[str, date] = {}
+        self.outcome = Outcome(
+            reading.layout,
+            reading.sheet,
+            reading.column,
+            units=sorted({rate.unit for rate in self.rates}),
+            regions=sorted(self.regions),
+            first_day=min(weeks),
+            last_day=week_end(max(weeks)),
+            counts={},
+            series={},
+            warnings=[*reading.notes, *left_out],
         )
+        self._compare()
 
-
-def import_report(*, name: str, content: bytes, options: Options, user: User | None = None) -> Outcome:
-    """Stores all of the file's rates, or raises a Refusal and stores nothing."""
-    context = Context(options, Region.objects.catalogue(), timezone.localdate())
-    reading = read_report(content, context)
-    with sole_writer():
-        today = timezone.localdate()
-        rates, _ = checked_rates(reading, context)
-        last_week = max(rate.week_start for rate in rates)
-        guess = min(week_end(last_week) + timedelta(PUBLICATION_DELAY), today)
-        outcome = _compare(reading, rates, guess)
-        digest = hashlib.sha256(repr(sorted(rates, key=str)).encode()).hexdigest()
-        if Report.objects.filter(digest=digest).exists():
-            return Outcome(outcome.layout, outcome.regions, unchanged=sum(outcome.counts.values()))
-        with recorded(Run.Kind.REPORT, name, counts=outcome.counts):
-            report = Report.objects.create(
-                name=name[-255:],
-                layout=reading.layout,
-                content=content,
-                checksum=hashlib.sha256(content).hexdigest(),
-                digest=digest,
-                uploaded_by=user,
-            )
-            _store(report, rates, guess, outcome.changed_from)
-    return outcome
-
-
-def _compare(reading: Reading, rates: list[Rate], guess: date) -> Outcome:
-    outcome = Outcome(reading.layout, sorted({rate.region for rate in rates}))
-    rows = OfficialRate.objects.filter(region__code__in=outcome.regions).by_precedence()
-    stored = {
-        (code, week): (value, published)
+    def _compare(self) -> None:
+        in_use: defaultdict[str, Series] = defaultdict(dict)
+        dated = {}
+        rows = OfficialRate.objects.filter(region__in=self.regions.values()).by_precedence()
         for code, week, value, published in rows.values_list(
             "region__code", "week_start", "rate", "published"
+        ):
+            in_use[code][week], dated[code, week] = value, published
+        self.latest = {(r.region, r.week_start): r for r in sorted(self.rates, key=self._published)}
+        given: defaultdict[str, Series] = defaultdict(dict)
+        counts = Counter(new=0, revised=0, unchanged=0)
+        for (code, week), rate in self.latest.items():
+            given[code][week], stored = rate.rate, in_use[code].get(week)
+            if stored == rate.rate:
+                counts["unchanged"] += 1
+            elif stored is not None and dated[code, week] > self._published(rate):
+                self.outcome.kept.append(Kept(code, week, stored, dated[code, week], rate.rate))
+            else:
+                counts["new" if stored is None else "revised"] += 1
+                self._changed(code, week)
+        self.outcome.counts = dict(counts)
+        for code in self.outcome.regions:
+            self.outcome.series[code] = in_use[code], given[code]
+            self.outcome.warnings += [
+                f"{self.regions[code]}: {doubt}" for doubt in doubts(in_use[code], given[code])
+            ]
+        lines = sorted(f"{r.region} {r.week_start.toordinal()} {r.rate} {r.published}" for r in self.rates)
+        self.report.digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
+        twins = Report.objects.filter(digest=self.report.digest, status=Report.Status.STORED)
+        if twins.exists():
+            self._repeat(dated)
+
+    def _repeat(self, dated: dict[tuple[str, date], date]) -> None:
+        """The same file again changes nothing, even where a later upload of the same date displaced it."""
+        self.outcome.repeated, self.changed_from = True, {}
+        self.outcome.counts["revised"] = 0
+        self.outcome.kept = [
+            Kept(code, week, stored[week], dated[code, week], rate)
+            for code, (stored, given) in self.outcome.series.items()
+            for week, rate in given.items()
+            if stored[week] != rate
+        ]
+
+    def _published(self, rate: Rate) -> date:
+        return rate.published or self.guess
+
+    def _changed(self, code: str, week: date) -> None:
+        self.changed_from[code] = min(week, self.changed_from.get(code, week))
+
+    def store(self, *, overrule: bool) -> None:
+        """To `overrule` a newer edition, the file's rate is stored once more, as a correction dated today."""
+        rates = list(self.rates)
+        if overrule:
+            for kept in self.outcome.kept:
+                rates.append(self.latest[kept.region, kept.week_start]._replace(published=self.today))
+                self._changed(kept.region, kept.week_start)
+            self.outcome.counts["revised"] += len(self.outcome.kept)
+            self.outcome.kept = []
+        for code, rate in {rate.region: rate for rate in rates}.items():
+            region = self.regions[code]
+            region.unit, region.scheme = rate.unit, region.scheme or rate.scheme[:40]
+            region.save(update_fields=["unit", "scheme"])
+        OfficialRate.objects.insert(
+            (
+                self.report.pk,
+                self.regions[r.region].pk,
+                r.week_start,
+                r.rate,
+                r.scheme[:40],
+                self._published(r),
+                r.published is None,
+            )
+            for r in rates
         )
-    }
-    latest = {(r.region, r.week_start): r for r in sorted(rates, key=lambda r: r.published or guess)}
-    for (code, week), rate in latest.items():
-        value, published = stored.get((code, week), (None, date.min))
-        if value == rate.rate:
-            outcome.unchanged += 1
-        elif published > (rate.published or guess):
-            outcome.superseded += 1
-        else:
-            outcome.new += value is None
-            outcome.revised += value is not None
-            outcome.changed_from[code] = min(week, outcome.changed_from.get(code, week))
-    return outcome
+        self.report.regions.set(self.regions.values())
+        for code, first_day in self.changed_from.items():
+            PendingChange.objects.note(Region.objects.around([self.regions[code].pk]), first_day)
 
 
-def _store(report: Report, rates: list[Rate], guess: date, changed_from: dict[str, date]) -> None:
-    regions = Region.objects.in_bulk({rate.region for rate in rates}, field_name="code")
-    for code, rate in {rate.region: rate for rate in rates}.items():
-        regions[code].unit = rate.unit
-        regions[code].scheme = regions[code].scheme or rate.scheme[:40]
-        regions[code].save(update_fields=["unit", "scheme"])
-    OfficialRate.objects.bulk_create(
-        OfficialRate(
-            report=report,
-            region=regions[rate.region],
-            week_start=rate.week_start,
-            rate=rate.rate,
-            scheme=rate.scheme[:40],
-            published=rate.published or guess,
-            published_guessed=rate.published is None,
-        )
-        for rate in rates
-    )
-    for code, first_day in changed_from.items():
-        PendingChange.objects.note(Region.objects.around([regions[code].pk]), first_day)
+def remove_rates(report: Report) -> None:
+    """The editions that it displaced come back into use."""
+    first_weeks = dict(report.rates.values_list("region").annotate(Min("week_start")))
+    report.rates.all().delete()
+    for region in Region.objects.filter(pk__in=first_weeks):
+        region.unit = region.unit if region.rates.exists() else ""
+        region.scheme = region.rates.exclude(scheme="").values_list("scheme", flat=True).first() or ""
+        region.save(update_fields=["unit", "scheme"])
+        affected = Region.objects.around([region.pk])
+        # Thresholds computed since may rest on these rates.
+        Threshold.objects.filter(region__in=affected, official=False, made_at__gte=report.stored_at).delete()
+        PendingChange.objects.note(affected, first_weeks[region.pk])

@@ -1,49 +1,137 @@
-"""Count tables, and the totals of filtered sources, into stored rows."""
+"""A count table, or a filtered source's totals: what storing it would change, storing it, and undoing it."""
 
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 
 import numpy as np
 
+from surveillance.actions.outcome import Outcome, Series
+from surveillance.arrays import Floats
 from surveillance.errors import Refusal
-from surveillance.models import PendingChange, Region, Run, SignalRow, Source
+from surveillance.models import PendingChange, Region, Report, SignalRow, Source
 from surveillance.models.counts import pack_values, unpack_values
-from surveillance.models.runs import recorded
-from surveillance.models.site import sole_writer
 from surveillance.readers.signals import CountTable, read_count_table
 
+TERMS_DRAWN = 8
 
-def import_signals(*, name: str, content: bytes, region: Region, source_name: str) -> Run:
+
+class TableUpload:
     """A value in the file replaces the stored one. Days, terms and cells that it lacks stay as they are."""
-    table = read_count_table(content)
-    if table.days[-1] > region.today():
-        raise Refusal(f"{table.days[-1]} is in the future.")
-    with sole_writer():
-        source = _source_for(table, source_name)
-        stored = {row.day: row for row in SignalRow.objects.filter(source=source, region=region)}
-        _check_fits(table, source, stored)
-        with recorded(Run.Kind.SIGNALS, name, source=source, region=region) as run:
-            changed = _changed_rows(table, source, region, stored)
-            SignalRow.objects.bulk_create(
-                changed,
-                update_conflicts=True,
-                unique_fields=["source", "region", "day"],
-                update_fields=["total", "values"],
-            )
-            if changed:
-                # A source's first totals rescale all of its days.
-                PendingChange.objects.note(
-                    Region.objects.around([region.pk]), changed[0].day if stored else date.min
-                )
-            new = sum(row.day not in stored for row in changed)
-            run.counts = {
+
+    def __init__(self, report: Report) -> None:
+        self.report, self.region = report, Region.objects.named(report.region_code)
+        table = read_count_table(
+            bytes(report.content), today=report.stored_at.date() if report.stored_at else self.region.today()
+        )
+        self.source = _source_for(table, report.source_name)
+        rows = SignalRow.objects.filter(source=self.source.pk or 0, region=self.region)
+        self.stored = {row.day: row for row in rows}
+        self._check_fits(table)
+        position = {term: n for n, term in enumerate(self.source.terms)}
+        self.columns = [position[term] for term in table.terms]
+        self.table = self._on_stored_scale(table) if table.relative and self.stored else table
+        self.changed = self._changed_rows()
+        new = sum(row.day not in self.stored for row in self.changed)
+        self.outcome = Outcome(
+            "Google Trends download" if table.relative else "Count table",
+            sheet="",
+            column=", ".join(table.terms[:TERMS_DRAWN] + ["…"] * (len(table.terms) > TERMS_DRAWN)) or "total",
+            units=["weekly" if self.source.weekly else "daily"],
+            regions=[self.region.code],
+            first_day=table.days[0],
+            last_day=table.days[-1] + timedelta(6 if self.source.weekly else 0),
+            counts={
                 "new": new,
-                "revised": len(changed) - new,
-                "unchanged": len(table.days) - len(changed),
+                "revised": len(self.changed) - new,
+                "unchanged": len(table.days) - len(self.changed),
+            },
+            series=self._series(),
+            repeated=not self.changed,
+        )
+
+    def _stored_values(self, day: date) -> Floats:
+        return unpack_values(self.stored[day].values if day in self.stored else b"", len(self.source.terms))
+
+    def _check_fits(self, table: CountTable) -> None:
+        if not self.stored:
+            return
+        name, day = self.source.name, next(iter(self.stored))
+        if self.source.weekly and (table.days[0] - day).days % 7:
+            raise Refusal(f"The weeks of {name!r} start on {day:%A}, but these start on {table.days[0]:%A}.")
+        if any(row.total is not None for row in self.stored.values()) != (table.totals is not None):
+            had = (
+                "has totals, but this table has none"
+                if table.totals is None
+                else "has no totals, but this table has"
+            )
+            raise Refusal(f"The source {name!r} {had}. Use another source name.")
+
+    def _on_stored_scale(self, table: CountTable) -> CountTable:
+        """Google scales each download to its own peak, so it is matched to the stored days that it repeats."""
+        stored = np.array([self._stored_values(day)[self.columns] for day in table.days])
+        both = ~np.isnan(stored + table.values)
+        old, new = ((np.nan_to_num(values) * both).sum(0) for values in (stored, table.values))
+        seen_before = np.any([~np.isnan(self._stored_values(day)[self.columns]) for day in self.stored], 0)
+        if (seen_before & ~both.any(0)).any():
+            raise Refusal(
+                "Google scales each download to its own peak, so it must overlap the stored period."
+            )
+        return replace(
+            table, values=np.round(table.values * np.where(old * new > 0, old / new.clip(1e-9), 1), 6)
+        )
+
+    def _changed_rows(self) -> list[SignalRow]:
+        table, changed = self.table, []
+        for n, day in enumerate(table.days):
+            before, old_total = (
+                self._stored_values(day),
+                self.stored[day].total if day in self.stored else None,
+            )
+            values = before.copy()
+            values[self.columns] = np.where(np.isnan(table.values[n]), before[self.columns], table.values[n])
+            total = old_total if table.totals is None or np.isnan(table.totals[n]) else float(table.totals[n])
+            if total != old_total or not np.array_equal(values, before, equal_nan=True):
+                changed.append(
+                    SignalRow(region=self.region, day=day, total=total, values=pack_values(values))
+                )
+        return changed
+
+    def _series(self) -> dict[str, tuple[Series, Series]]:
+        def series(days: list[date], values: Floats) -> Series:
+            return {
+                day: value for day, value in zip(days, values.tolist(), strict=True) if not np.isnan(value)
             }
-    return run
+
+        days, table = list(self.stored), self.table
+        stored = np.array([self._stored_values(day)[self.columns[:TERMS_DRAWN]] for day in days])
+        found = {
+            term: (series(days, stored[:, n]) if days else {}, series(table.days, table.values[:, n]))
+            for n, term in enumerate(table.terms[:TERMS_DRAWN])
+        }
+        if table.totals is not None:
+            totals = np.array([row.total for row in self.stored.values()], float)
+            found["total"] = series(days, totals), series(table.days, table.totals)
+        return found
+
+    def store(self, *, overrule: bool = False) -> None:
+        self.source.save()
+        for row in self.changed:
+            row.source = self.source
+        SignalRow.objects.bulk_create(
+            self.changed,
+            update_conflicts=True,
+            unique_fields=["source", "region", "day"],
+            update_fields=["total", "values"],
+        )
+        self.report.regions.set([self.region])
+        if self.changed:
+            # A source's first totals rescale all of its days.
+            first_day = self.changed[0].day if self.stored or self.table.terms else date.min
+            PendingChange.objects.note(Region.objects.around([self.region.pk]), first_day)
 
 
 def _source_for(table: CountTable, name: str) -> Source:
+    """With the table's terms added, and not yet saved."""
     source = Source.objects.of_kind(name, Source.Kind.TABLE if table.terms else Source.Kind.FILTERED)
     if not table.terms:
         if table.weekly:
@@ -57,41 +145,21 @@ def _source_for(table: CountTable, name: str) -> Source:
         have, given = ("weekly", "daily") if source.weekly else ("daily", "weekly")
         raise Refusal(f"The source {source.name!r} is {have}, but this table is {given}.")
     known = set(source.terms)
-    source.terms += [term for term in table.terms if term not in known]
-    source.save()
+    source.terms = [*source.terms, *(term for term in table.terms if term not in known)]
     return source
 
 
-def _check_fits(table: CountTable, source: Source, stored: dict[date, SignalRow]) -> None:
-    if not stored:
-        return
-    if source.weekly and (table.days[0] - (day := next(iter(stored)))).days % 7:
-        raise Refusal(
-            f"The weeks of {source.name!r} start on {day:%A}, but these start on {table.days[0]:%A}."
-        )
-    if any(row.total is not None for row in stored.values()) != (table.totals is not None):
-        had = (
-            "has no totals, but this table has"
-            if table.totals is not None
-            else "has totals, but this table has none"
-        )
-        raise Refusal(f"The source {source.name!r} {had}. Use another source name.")
-
-
-def _changed_rows(
-    table: CountTable, source: Source, region: Region, stored: dict[date, SignalRow]
-) -> list[SignalRow]:
-    position = {term: n for n, term in enumerate(source.terms)}
-    columns = [position[term] for term in table.terms]
-    changed = []
-    for n, day in enumerate(table.days):
-        old = stored.get(day, SignalRow(values=b""))
-        before = unpack_values(old.values, len(source.terms))
-        values = before.copy()
-        values[columns] = np.where(np.isnan(table.values[n]), before[columns], table.values[n])
-        total = old.total if table.totals is None or np.isnan(table.totals[n]) else float(table.totals[n])
-        if total != old.total or not np.array_equal(values, before, equal_nan=True):
-            changed.append(
-                SignalRow(source=source, region=region, day=day, total=total, values=pack_values(values))
-            )
-    return changed
+def remove_table(report: Report) -> None:
+    """Rebuilds the source's rows for the region from its other uploads, in their order."""
+    region, source = (
+        Region.objects.named(report.region_code),
+        Source.objects.get(name__iexact=report.source_name.strip()),
+    )
+    SignalRow.objects.filter(source=source, region=region).delete()
+    others = Report.objects.filter(status=Report.Status.STORED, regions=region).exclude(source_name="")
+    for other in others.order_by("stored_at"):
+        if other.source_name.strip().casefold() == source.name.casefold():
+            TableUpload(other).store()
+    if not SignalRow.objects.filter(source=source).exists() and not source.run_set.exists():
+        source.delete()
+    PendingChange.objects.note(Region.objects.around([region.pk]))

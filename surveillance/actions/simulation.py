@@ -5,7 +5,7 @@ import io
 from django.contrib.auth.models import User
 
 from surveillance.actions.posts import import_posts
-from surveillance.actions.reports import import_report
+from surveillance.actions.uploads import import_file
 from surveillance.errors import Refusal
 from surveillance.models import Region, Run, Site
 from surveillance.readers.reports.entries import Options
@@ -20,6 +20,6 @@ def fill_with_simulation() -> Run:
         )
     Site.objects.update(simulated=True)
     epidemic = Epidemic(today=Region.objects.get(code="uk").today())
-    import_report(name="simulated-rates.csv", content=epidemic.report(), options=Options())
+    import_file(name="simulated-rates.csv", content=epidemic.report(), options=Options())
     stream = io.BytesIO(simulated_posts(epidemic))
     return import_posts(name="simulated-posts.jsonl", stream=stream, source_name="simulated posts")

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from surveillance.actions.estimating import Results
 from surveillance.actions.scoring import scorecards
+from surveillance.actions.talk import weekly_talk
 from surveillance.actions.thresholds import fix_thresholds
 from surveillance.models import DailyCount, Location, Region, Scorecard, Source, Summary
 from surveillance.models.basis import Basis
@@ -34,6 +35,9 @@ def summarise(region: Region, basis: Basis, results: Results) -> None:
     summary.lacks = results.lacks or ("" if latest else NO_OVERLAP)
     summary.sources = [_source(signal) for signal in signals]
     summary.locations = _locations(region, signals)
+    summary.talk = weekly_talk(
+        signals, basis.editions.known()[: 0 if basis.borrowed else None], region.week_system
+    )
     summary.level, summary.level_week_end = "", None
     Scorecard.objects.filter(region=region).delete()
     if latest and latest.day in results.uses:
@@ -55,7 +59,9 @@ def _last_whole_week(region: Region, rates: Rates, day: date) -> tuple[date, flo
     """Its last day, and its official rate or else its estimate. A level never rests on part of a week."""
     end = week_end(region.week_system.start_of(day - timedelta(6)))
     official = float(rates.at(np.array([end.toordinal()]))[0])
-    estimate = region.estimates.filter(model=ModelName.DEFAULT, day=end).values_list("value", flat=True)
+    estimate = region.estimates.filter(model=ModelName.DEFAULT, day=end, retraction=None).values_list(
+        "value", flat=True
+    )
     return end, estimate.first() if np.isnan(official) else official
 
 

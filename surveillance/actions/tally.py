@@ -6,11 +6,15 @@ from datetime import date
 
 import numpy as np
 import polars as pl
+from scipy.sparse import csr_array
 
-from surveillance.arrays import Ints
+from surveillance.actions.classifiers import load_classifier
+from surveillance.arrays import Floats, Ints
 from surveillance.models import DailyCount, Location, PendingChange, Source
-from surveillance.models.counts import pack_counts, unpack_counts
+from surveillance.models.classifiers import classifier_version
+from surveillance.models.counts import pack_counts, pack_values, unpack_counts, unpack_values
 from surveillance.models.markers import MarkerSet
+from surveillance.post_classes import CLASSES
 from surveillance.text.counting import presence, sum_by_group
 from surveillance.text.tokens import stem_texts
 
@@ -26,9 +30,14 @@ class Tally:
     last_marker: int
     markers: Ints
     counts: Ints
+    classifier: str
+    classes: Floats
 
     def add_to(self, cell: DailyCount) -> None:
         pairs = unpack_counts(cell.markers)
+        earlier = unpack_values(cell.classes, len(CLASSES)) if cell.posts else 0
+        cell.classes = pack_values(earlier + self.classes)
+        cell.classifier = self.classifier if not cell.posts or cell.classifier == self.classifier else ""
         cell.posts += self.posts
         cell.with_text += self.posts
         # Across a change of language nothing is comparable, until a recount.
@@ -41,13 +50,15 @@ def tally(posts: pl.DataFrame, markers: MarkerSet) -> Iterator[Tally]:
     cells = posts.group_by("location_id", "day").len().with_row_index("cell")
     cell_of = posts.select("location_id", "day").join(cells, on=["location_id", "day"], maintain_order="left")
     found = presence(stem_texts(posts["text"], markers.language), markers.stems)
-    sums = sum_by_group(found, cell_of["cell"].to_numpy().astype(np.int64), len(cells))
+    groups, version = cell_of["cell"].to_numpy().astype(np.int64), classifier_version(markers.language)
+    sums, classes = sum_by_group(found, groups, len(cells)), np.zeros((len(cells), len(CLASSES)))
+    if classifier := load_classifier(version):
+        classes += sum_by_group(csr_array(classifier.classes(posts["text"])), groups, len(cells)).toarray()
     ids = np.array(markers.ids, np.int64)
     for n, location, day, size in cells.iter_rows():
         row = slice(sums.indptr[n], sums.indptr[n + 1])
-        yield Tally(
-            location, day, size, markers.language, markers.last, ids[sums.indices[row]], sums.data[row]
-        )
+        counted = markers.language, markers.last, ids[sums.indices[row]], sums.data[row]
+        yield Tally(location, day, size, *counted, version, classes[n])
 
 
 def empty_cell(source_id: int, location: int, day: date, language: str, last_marker: int) -> DailyCount:
@@ -70,7 +81,7 @@ def save_cells(cells: list[DailyCount]) -> None:
         cells,
         update_conflicts=True,
         unique_fields=["source", "day", "location"],
-        update_fields=["posts", "with_text", "language", "last_marker", "markers"],
+        update_fields=["posts", "with_text", "language", "last_marker", "markers", "classifier", "classes"],
     )
 
 

@@ -1,10 +1,20 @@
+"""What the admin's pages share."""
+
+from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from kombu.exceptions import OperationalError
 
+from surveillance.errors import Refusal
+from surveillance.models import DailyCount, PendingChange
+from surveillance.models.regions import validate_language
+from surveillance.readers.sheets import check_size
 from surveillance.tasks import queue_changed
 
 
@@ -21,13 +31,64 @@ class RecordAdmin(admin.ModelAdmin[Any]):
         return False
 
 
-def refit_in_background(request: HttpRequest) -> None:
-    def queue() -> None:
-        try:
-            queue_changed()
-        except OperationalError:
-            messages.warning(request, "The task queue cannot be reached. The next refresh will do the refit.")
-        else:
-            messages.info(request, "The regions concerned are being refitted. Runs shows when that is done.")
+class UploadAdmin(RecordAdmin):
+    """Adding a row means handing a form to an action, which may refuse it."""
 
-    transaction.on_commit(queue)
+    upload_form: type[forms.Form]
+    upload_title, upload_button = "Upload a file", "Upload"
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return admin.ModelAdmin.has_add_permission(self, request)
+
+    def accept(self, request: HttpRequest, form: forms.Form) -> HttpResponse:
+        raise NotImplementedError
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        return self.form_page(request, self.upload_form, self.upload_title)
+
+    def form_page(self, request: HttpRequest, form_class: type[forms.Form], title: str) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form = form_class(request.POST, request.FILES) if request.method == "POST" else form_class()
+        if form.is_valid():
+            try:
+                return self.accept(request, form)
+            except Refusal as refusal:
+                form.add_error(None, f"{refusal} Nothing was stored.")
+        return admin_page(request, "admin/upload.html", title, form=form, button=self.upload_button)
+
+
+class LanguageField(forms.CharField):
+    def __init__(self, help_text: str = "An ISO 639 code, such as en or fr.") -> None:
+        super().__init__(initial="en", validators=[validate_language], help_text=help_text)
+
+
+def counted_languages() -> list[str]:
+    return sorted(DailyCount.objects.values_list("language", flat=True).distinct()) or ["en"]
+
+
+def uploaded(form: forms.Form) -> dict[str, Any]:
+    """The name and content of a form's file."""
+    file = form.cleaned_data["file"]
+    check_size(file.size)
+    return {"name": file.name, "content": file.read()}
+
+
+def admin_page(request: HttpRequest, template: str, title: str, **context: object) -> HttpResponse:
+    return render(request, template, {**admin.site.each_context(request), "title": title, **context})
+
+
+def in_background(request: HttpRequest, queue: Callable[[], object], otherwise: str) -> None:
+    def attempt() -> None:
+        try:
+            queue()
+        except OperationalError:
+            messages.warning(request, f"The task queue cannot be reached. {otherwise}")
+
+    transaction.on_commit(attempt)
+
+
+def refit_in_background(request: HttpRequest) -> None:
+    if PendingChange.objects.exists():
+        messages.info(request, "The regions concerned are being refitted in the background.")
+        in_background(request, queue_changed, "The next refresh will do the refit.")

@@ -1,3 +1,5 @@
+"""Upload, preview, confirm, and undo."""
+
 from typing import Any, cast
 
 from django import forms
@@ -6,59 +8,105 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils.http import content_disposition_header
 
-from surveillance.actions.reports import import_report
-from surveillance.admin.base import RecordAdmin, refit_in_background
+from surveillance.actions import uploads
+from surveillance.actions.outcome import Series
+from surveillance.admin.base import UploadAdmin, admin_page, refit_in_background
+from surveillance.admin.upload_forms import ReportForm, TableForm, TypedForm, UploadForm
 from surveillance.errors import Refusal
-from surveillance.models import Region, Report
-from surveillance.models.regions import UNIT_LABELS
-from surveillance.readers.reports.entries import Options, Unit
-from surveillance.readers.sheets import check_size
+from surveillance.models import Report
+from surveillance.models.status import refit_progress
 
-
-class UploadForm(forms.Form):
-    file = forms.FileField(help_text="CDC's ILINet.csv, an RCGP extract, or region,week_start,rate,unit.")
-    region = forms.ModelChoiceField(
-        Region.objects.all(), required=False, to_field_name="code", help_text="Only if the file does not say."
-    )
-    unit = forms.ChoiceField(
-        choices={"": "---------", **UNIT_LABELS}, required=False, help_text="Only if the file does not say."
-    )
-
-    def options(self) -> Options:
-        region, unit = self.cleaned_data["region"], self.cleaned_data["unit"]
-        return Options(region.code if region else "", Unit(unit) if unit else None)
+KEPT_SHOWN = 50
 
 
 @admin.register(Report)
-class ReportAdmin(RecordAdmin):
-    list_display = ["name", "layout", "uploaded_at", "uploaded_by"]
-    fields = ["name", "layout", "uploaded_at", "uploaded_by", "checksum"]
+class ReportAdmin(UploadAdmin):
+    list_display = ["name", "status", "outcome", "uploaded_at", "uploaded_by"]
+    list_filter = ["status"]
+    search_fields = ["name"]
+    upload_form, upload_title, upload_button = ReportForm, "Upload a report", "Preview"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return Report.objects.select_related("uploaded_by").defer("content")
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("surveillance.add_report")
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path(
+                "table/",
+                view(self.form_page),
+                {"form_class": TableForm, "title": "Upload a count table"},
+                "upload-table",
+            ),
+            path(
+                "type/",
+                view(self.form_page),
+                {"form_class": TypedForm, "title": "Type or correct rates"},
+                "type-rates",
+            ),
+            path("<int:pk>/file/", view(self.download), name="upload-file"),
+            *super().get_urls(),
+        ]
 
-    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        if not self.has_add_permission(request):
+    def accept(self, request: HttpRequest, form: forms.Form) -> HttpResponse:
+        report = uploads.begin_upload(**cast(UploadForm, form).upload(), user=cast(User, request.user))
+        return redirect("admin:surveillance_report_change", report.pk)
+
+    def download(self, request: HttpRequest, pk: int) -> HttpResponse:
+        report = self._report(request, str(pk))
+        headers = {
+            "Content-Disposition": content_disposition_header(as_attachment=True, filename=report.name)
+        }
+        return HttpResponse(bytes(report.content), content_type="application/octet-stream", headers=headers)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        report = self._report(request, object_id)
+        try:
+            if request.method == "POST":
+                return self._decide(request, report)
+            if report.status == Report.Status.PREVIEW:
+                return self._preview(request, report)
+        except Refusal as refusal:  # The site has changed since the upload.
+            messages.error(request, str(refusal))
+            return redirect("admin:surveillance_report_changelist")
+        return admin_page(
+            request, "admin/upload_record.html", report.name, report=report, progress=refit_progress(report)
+        )
+
+    def _report(self, request: HttpRequest, pk: str) -> Report:
+        if not (
+            self.has_add_permission(request)
+            or (request.method != "POST" and self.has_view_permission(request))
+        ):
             raise PermissionDenied
-        form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-        if form.is_valid():
-            file = form.cleaned_data["file"]
-            try:
-                check_size(file.size)
-                outcome = import_report(
-                    name=file.name, content=file.read(), options=form.options(), user=cast(User, request.user)
-                )
-            except Refusal as refusal:
-                form.add_error("file", f"{refusal} Nothing was stored.")
-            else:
-                messages.success(request, str(outcome))
-                if outcome.changed_from:
-                    refit_in_background(request)
-                return redirect("admin:surveillance_report_changelist")
-        context = {**self.admin_site.each_context(request), "title": "Upload a report", "form": form}
-        return render(request, "admin/upload.html", context)
+        return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
+
+    def _preview(self, request: HttpRequest, report: Report) -> HttpResponse:
+        outcome = uploads.preview(report)
+        charts = {name: _traces(*series) for name, series in outcome.series.items()}
+        context = {"report": report, "outcome": outcome, "kept": outcome.kept[:KEPT_SHOWN], "charts": charts}
+        return admin_page(request, "admin/upload_preview.html", f"Preview of {report.name}", **context)
+
+    def _decide(self, request: HttpRequest, report: Report) -> HttpResponse:
+        if "undo" in request.POST:
+            uploads.undo(report, user=cast(User, request.user))
+            messages.success(request, "The upload is undone.")
+        elif "confirm" in request.POST:
+            messages.success(request, str(uploads.confirm(report, overrule="overrule" in request.POST)))
+        else:
+            uploads.cancel(report)
+        if not Report.objects.filter(pk=report.pk).exists():
+            messages.info(request, "Nothing was changed.")
+            return redirect("admin:surveillance_report_changelist")
+        refit_in_background(request)
+        return redirect(request.path)
+
+
+def _traces(stored: Series, given: Series) -> list[dict[str, list[Any]]]:
+    return [{"x": sorted(series), "y": [series[day] for day in sorted(series)]} for series in (stored, given)]

@@ -24,11 +24,9 @@ def _rows(request: HttpRequest, code: str) -> tuple[str, list[tuple[object, ...]
     model = request.GET.get("model", ModelName.DEFAULT)
     if model not in ModelName.values:
         raise BadRequest(f"model must be one of {', '.join(ModelName.values)}")
-    summary = Summary.objects.filter(region=region).first()
-    if summary is None or summary.lacks:
-        return region.unit, []
-    estimates = region.estimates.filter(model=model).order_by("day")
-    return summary.unit, list(estimates.values_list("day", "value", *FIELDS[2:]))
+    estimates = region.estimates.public().filter(model=model).order_by("day")
+    unit = (Summary.objects.filter(region=region).first() or region).unit
+    return unit, list(estimates.values_list("day", "value", *FIELDS[2:]))
 
 
 @require_safe

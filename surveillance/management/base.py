@@ -1,10 +1,12 @@
 """What all of this site's commands share."""
 
 import argparse
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, OperationalError, connection
@@ -47,6 +49,19 @@ def _database_problem(error: DatabaseError) -> str:
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return "The database is not up to date. Run `fludetector migrate` first."
     return f"The database failed: {error}"
+
+
+@contextmanager
+def naming(path: Path, consequence: str = "") -> Iterator[None]:
+    """Says which file a refusal is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal} {consequence}".strip()) from None
+
+
+def open_input(path: Path) -> IO[bytes]:
+    return sys.stdin.buffer if str(path) == "-" else path.open("rb")
 
 
 def read_limited(path: Path) -> bytes:

@@ -1,4 +1,4 @@
-"""The regions, urban centres and English markers that every site starts with."""
+"""The regions, urban centres, feeds and English markers that every site starts with."""
 
 from django.apps.registry import Apps
 from django.db import migrations
@@ -12,6 +12,8 @@ def add_built_in_data(apps: Apps, schema_editor: object) -> None:
         apps.get_model("surveillance", name) for name in ("Site", "Region", "Location", "Marker")
     )
     Site.objects.create()
+    for name in ("delphi", "erviss"):
+        apps.get_model("surveillance", "Feed").objects.create(name=name)
     built_in = [*uk_and_us_regions().values(), *other_countries()]
     Region.objects.bulk_create(
         Region(**{name: value for name, value in region._asdict().items() if name != "part_of"})

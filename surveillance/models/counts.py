@@ -45,10 +45,14 @@ class DailyCount(models.Model):
     language = models.CharField(max_length=3)
     last_marker = models.BigIntegerField(help_text="Later markers are missing here, not zero.")
     markers = models.BinaryField()
+    classifier = models.CharField(
+        max_length=40, blank=True, help_text="Its version. Empty for none, or for a mix."
+    )
+    classes = models.BinaryField(help_text="The posts in each of CLASSES.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "day", "location"], name="daily_count_once")]
-        indexes = [models.Index(fields=["language", "last_marker"])]
+        indexes = [models.Index(fields=["language", "last_marker", "classifier"])]
 
     def __str__(self) -> str:
         return f"{self.posts} posts on {self.day}"

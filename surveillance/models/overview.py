@@ -16,15 +16,9 @@ class Entry(NamedTuple):
 
 
 def overview() -> list[Entry]:
-    newest = Estimate.objects.filter(region=OuterRef("pk"), model=ModelName.DEFAULT).order_by("-day")
+    newest = Estimate.objects.public().filter(region=OuterRef("pk"), model=ModelName.DEFAULT).order_by("-day")
     summaries = Summary.objects.in_bulk()
     listed = regions_with_data() | Region.objects.filter(pk__in=list(summaries))
-    regions = list(listed.annotate(newest=Subquery(newest.values("pk")[:1])))
+    regions = list(listed.select_related("hold").annotate(newest=Subquery(newest.values("pk")[:1])))
     estimates = Estimate.objects.in_bulk([region.newest for region in regions if region.newest])
-    entries = []
-    for region in regions:
-        summary = summaries.get(region.pk)
-        entries.append(
-            Entry(region, summary, estimates.get(region.newest) if summary and not summary.lacks else None)
-        )
-    return entries
+    return [Entry(region, summaries.get(region.pk), estimates.get(region.newest)) for region in regions]

@@ -1,36 +1,34 @@
+from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain, islice
+from typing import Any
 
 import numpy as np
-from django.conf import settings
-from django.db import models
+from django.db import connection, models
 
 from surveillance.models.regions import Region
+from surveillance.models.reports import Report
 from surveillance.nowcast.rates import Editions
 
-
-class Report(models.Model):
-    """A file of official rates, kept as it was given."""
-
-    name = models.CharField(max_length=255)
-    layout = models.CharField(max_length=60)
-    content = models.BinaryField()
-    checksum = models.CharField("SHA-256", max_length=64)
-    # Covers the rates as they were understood, so the same file under another --region is another report.
-    digest = models.CharField(max_length=64, db_index=True, editable=False)
-    uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
-    uploaded_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["-id"]
-
-    def __str__(self) -> str:
-        return self.name
+INSERTED = "report_id, region_id, week_start, rate, scheme, published, published_guessed"
 
 
 class OfficialRateQuerySet(models.QuerySet["OfficialRate"]):
     def by_precedence(self) -> "OfficialRateQuerySet":
         """Within a week, the last row wins: the latest published, and on a tie the later upload."""
-        return self.order_by("week_start", "published", "report_id")
+        return self.order_by("week_start", "published", "pk")
+
+    def insert(self, rows: Iterable[tuple[int, int, date, float, str, date, bool]]) -> None:
+        """Rows of INSERTED. Building a model for each would take most of a large report's time."""
+        values: Iterator[tuple[Any, ...]] = (
+            (*row[:2], row[2].isoformat(), *row[3:5], row[5].isoformat(), row[6]) for row in rows
+        )
+        with connection.cursor() as cursor:
+            while batch := list(islice(values, 140)):  # SQLite may allow as few as 999 values.
+                places = ", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(batch))
+                cursor.execute(
+                    f"INSERT INTO {self.model._meta.db_table} ({INSERTED}) VALUES {places}", [*chain(*batch)]
+                )
 
     def current(self, as_of: date | None = None) -> dict[tuple[str, date], float]:
         """The winning rate by region code and week."""

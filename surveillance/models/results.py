@@ -4,6 +4,7 @@ from datetime import date
 from django.db import models
 from django.utils import timezone
 
+from surveillance.models.corrections import Hold, Retraction
 from surveillance.models.regions import UNIT_LABELS, Region
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
 from surveillance.nowcast.flu_score import WeightedTerm, Weights
@@ -55,6 +56,13 @@ class Fit(models.Model):
         return Weights(self.source, *period, self.fingerprint, self.intercept, terms)
 
 
+class EstimateManager(models.Manager["Estimate"]):
+    def public(self) -> models.QuerySet["Estimate"]:
+        """Those that may be shown: not retracted, of a region that lacks nothing and is not held back."""
+        held = Hold.objects.values("region")
+        return self.filter(retraction=None, region__summary__lacks="").exclude(region__in=held)
+
+
 class Estimate(models.Model):
     """The estimated rate over the 7 days up to `day`."""
 
@@ -78,7 +86,10 @@ class Estimate(models.Model):
     )
     rising = models.FloatField(null=True, help_text="The chance that these 7 days are above the 7 before.")
     naive_rising = models.FloatField(null=True, help_text="The same, from the last report's direction alone.")
+    retraction = models.ForeignKey(Retraction, models.PROTECT, null=True, related_name="estimates")
     made_at = models.DateTimeField()
+
+    objects = EstimateManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["region", "model", "day"], name="estimate_once")]
@@ -147,6 +158,7 @@ class Summary(models.Model):
     drivers = models.JSONField(
         default=list, help_text="Each source's share and terms in the latest estimate."
     )
+    talk = models.JSONField(default=dict, help_text="Weekly curves of infection and awareness.")
     sources = models.JSONField(default=list)
     locations = models.JSONField(default=list)
 

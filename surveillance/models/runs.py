@@ -11,13 +11,14 @@ from surveillance.models.sources import Source
 
 
 class Run(models.Model):
-    """An import or a refresh."""
+    """An import, a fetch or a refresh."""
 
     class Kind(models.TextChoices):
         POSTS = "posts", "Import of posts"
         REPORT = "report", "Import of a report"
         SIGNALS = "signals", "Import of a count table"
         MARKERS = "markers", "Import of markers"
+        FETCH = "fetch", "Fetch of official rates"
         REFRESH = "refresh", "Refresh"
 
     kind = models.CharField(max_length=10, choices=Kind)

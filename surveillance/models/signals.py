@@ -9,12 +9,14 @@ import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
 from surveillance.arrays import Floats, Ints
+from surveillance.models.classifiers import classifier_version
 from surveillance.models.counts import DailyCount, SignalRow, unpack_counts, unpack_values
 from surveillance.models.markers import Finding, Marker
 from surveillance.models.regions import Location, Region
 from surveillance.models.runs import Run
 from surveillance.models.sources import Source
 from surveillance.nowcast.signals import Signal
+from surveillance.post_classes import CLASSES
 from surveillance.weeks import week_end
 
 
@@ -31,9 +33,7 @@ def sources_of(regions: Sequence[Region]) -> QuerySet[Source]:
 def load_signal(regions: Sequence[Region], source: Source, since: date = date.min) -> Signal:
     """The counts that a model can use: where a source has totals, days without one are left out."""
     signal = load_counts(regions, source, since)
-    if signal.totals is None or (rows := signal.totals > 0).all():
-        return signal
-    return replace(signal, days=signal.days[rows], counts=signal.counts[rows], totals=signal.totals[rows])
+    return signal if signal.totals is None else signal.only(signal.totals > 0)
 
 
 def load_counts(regions: Sequence[Region], source: Source, since: date = date.min) -> Signal:
@@ -46,9 +46,17 @@ def load_counts(regions: Sequence[Region], source: Source, since: date = date.mi
         return sample
     days = np.union1d(sample.days, _covered_days(locations, source, since))
     # On a covered day without posts, every marker is zero.
-    counts = np.zeros((len(days), len(sample.terms)))
-    counts[np.searchsorted(days, sample.days)] = sample.counts
-    return replace(sample, days=days, counts=counts, totals=_imported_totals(regions, source, days))
+    rows, totals = np.searchsorted(days, sample.days), _imported_totals(regions, source, days)
+    classes = None if sample.classes is None else _among_zeros(sample.classes, rows, len(days))
+    return replace(
+        sample, days=days, counts=_among_zeros(sample.counts, rows, len(days)), totals=totals, classes=classes
+    )
+
+
+def _among_zeros(values: Floats, rows: Ints, length: int) -> Floats:
+    spread = np.zeros((length, values.shape[1]))
+    spread[rows] = values
+    return spread
 
 
 def _table(region: Region, source: Source, since: date) -> Signal:
@@ -81,14 +89,21 @@ def _pooled_posts(locations: list[int], source: Source, language: str, since: da
     cells = DailyCount.objects.filter(
         source=source, location__in=locations, language=language, day__gte=since
     )
-    rows = cells.order_by("day").values_list("day", "posts", "last_marker", "markers").iterator()
-    days, totals, counts = [], [], []
+    rows = (
+        cells.order_by("day")
+        .values_list("day", "posts", "last_marker", "markers", "classifier", "classes")
+        .iterator()
+    )
+    days, totals, counts, classes, version = [], [], [], [], classifier_version(language)
     for day, group in groupby(rows, key=lambda row: row[0]):
-        _, posts, last_markers, packed = zip(*group, strict=True)
+        _, posts, last_markers, packed, versions, packed_classes = zip(*group, strict=True)
         pairs = unpack_counts(b"".join(packed))
         sums = np.bincount(pairs["marker"], pairs["posts"], ids.max(initial=0) + 1)[ids]
         days.append(day.toordinal())
         totals.append(sum(posts))
+        # Another classifier's counts are missing, so that a change of classifier cannot look like flu.
+        posts_by_class = np.frombuffer(b"".join(packed_classes), "<f8").reshape(-1, len(CLASSES)).sum(0)
+        classes.append(posts_by_class * (1 if set(versions) == {version} else np.nan))
         counts.append(np.where(ids <= min(last_markers), sums, np.nan))
     return Signal(
         source.name,
@@ -97,6 +112,7 @@ def _pooled_posts(locations: list[int], source: Source, language: str, since: da
         np.array(counts).reshape(len(days), len(ids)),
         np.array(totals, float),
         findings=_findings(ids, language),
+        classes=np.array(classes).reshape(-1, len(CLASSES)) if version else None,
     )
 
 

@@ -7,11 +7,11 @@ MAX_NAME = 60
 
 class SourceManager(models.Manager["Source"]):
     def of_kind(self, name: str, kind: "Source.Kind") -> "Source":
-        """The source with this name, made if it is new. One of another kind is refused."""
+        """The source with this name, unsaved if it is new. One of another kind is refused."""
         name = name.strip()
         if not 0 < len(name) <= MAX_NAME or not name.isprintable():
             raise Refusal(f"A source's name must have 1 to {MAX_NAME} printable characters.")
-        source, _ = self.get_or_create(name__iexact=name, defaults={"name": name, "kind": kind})
+        source = self.filter(name__iexact=name).first() or Source(name=name, kind=kind)
         if source.kind != kind:
             raise Refusal(
                 f"The source {source.name!r} holds {source.get_kind_display()}, not {kind.label}. "

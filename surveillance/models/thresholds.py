@@ -21,6 +21,7 @@ class Threshold(models.Model):
     very_high = models.FloatField()
     official = models.BooleanField(default=True, editable=False, help_text="Entered, rather than computed.")
     seasons_used = models.JSONField(default=list, editable=False)
+    made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         ordering = ["region", "-season"]

@@ -1,7 +1,8 @@
 """What one source says about one region: a count per term and day, or per term and week."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -21,6 +22,13 @@ class Signal:
     weekly: bool = False
     # Terms that were found in the posts themselves: (column, first day, last day) of each finding.
     findings: Ints = field(default_factory=lambda: np.empty((0, 3), np.int64))
+    classes: Floats | None = None  # Posts [days, CLASSES], NaN on days that the classifier has not counted.
+
+    def only(self, rows: Mask) -> Self:
+        if rows.all():
+            return self
+        totals, classes = (None if values is None else values[rows] for values in (self.totals, self.classes))
+        return replace(self, days=self.days[rows], counts=self.counts[rows], totals=totals, classes=classes)
 
     @cached_property
     def shares(self) -> Floats:

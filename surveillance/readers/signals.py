@@ -1,7 +1,8 @@
 """Count tables: a date, a column per term, and perhaps a total."""
 
+import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from surveillance.readers.sheets import load_sheets
 from surveillance.readers.table import Table
 
 DATE = "date|day|weekstart|week"
+GOOGLE_PLACE = re.compile(r": \(.+\)$")
 MAX_TERMS = 20_000
 
 
@@ -21,14 +23,22 @@ class CountTable:
     values: Floats  # [days, terms], NaN where missing.
     totals: Floats | None
     weekly: bool | None  # None where there are too few rows to tell.
+    relative: bool = False  # Scaled to its own peak, as Google Trends does.
 
 
-def read_count_table(content: bytes) -> CountTable:
-    tables = (sheet.table(DATE) for sheet in load_sheets(content))
+def read_count_table(content: bytes, today: date) -> CountTable:
+    sheets = load_sheets(content)
+    tables = (sheet.table(DATE) for sheet in sheets)
     table = next((table for table in tables if table and table.rows), None)
+    if table is None and any(sheet.table("month") for sheet in sheets):
+        raise Refusal("This table is monthly. Google Trends gives weeks for a period of up to five years.")
     if table is None:
         raise Refusal("A count table needs a column named 'date', a column per term, and rows below them.")
+    relative = all(GOOGLE_PLACE.search(heading) for heading in table.headings[1:] if heading)
+    table = _without_google_quirks(table, today) if relative else table
     days = _days(table)
+    if max(days) > today:
+        raise Refusal(f"{max(days)} is in the future.")
     total = table.find("total")
     columns = [
         n for n, heading in enumerate(table.headings) if heading and n not in (table.find(DATE), total)
@@ -38,7 +48,20 @@ def read_count_table(content: bytes) -> CountTable:
     order = np.argsort([day.toordinal() for day in days])
     values = np.array([table.numbers(n) for n in columns], float).reshape(len(columns), len(days)).T[order]
     totals = None if total is None else _totals(table, total)[order]
-    return CountTable(sorted(days), terms, values, totals, _is_weekly(sorted(days)))
+    return CountTable(sorted(days), terms, values, totals, _is_weekly(sorted(days)), relative)
+
+
+def _without_google_quirks(table: Table, today: date) -> Table:
+    """It names the place in each heading, writes "<1", and ends with a day or week that is not over."""
+    length = timedelta(7 if table.find("week") is not None else 1)
+    rows = [
+        row._replace(cells=["0.5" if cell == "<1" else cell for cell in row.cells])
+        for row, day in zip(table.rows, table.dates(DATE), strict=True)
+        if day is None or day + length <= today
+    ]
+    if not rows:
+        raise Refusal("This download holds no finished day or week.")
+    return Table(table.sheet, [GOOGLE_PLACE.sub("", heading) for heading in table.headings], rows)
 
 
 def _days(table: Table) -> list[date]:

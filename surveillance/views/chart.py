@@ -65,6 +65,23 @@ def region_chart(
     return chart
 
 
+def talk_chart(talk: dict[str, Any]) -> dict[str, Any]:
+    styles = {"infection": {"color": BLUE}, "awareness": {"color": VERMILION, "dash": "dash"}}
+    traces = [
+        go.Scatter(
+            name=name.capitalize(),
+            x=talk["weeks"],
+            y=values,
+            mode="lines+markers",
+            line=styles[name],
+            marker_size=3,
+        )
+        for name, values in talk["series"]
+    ]
+    chart: dict[str, Any] = go.Figure(traces, _layout(talk["unit"])).to_dict()
+    return chart
+
+
 def _layout(unit: str) -> go.Layout:
     return go.Layout(
         template="none",

@@ -2,18 +2,18 @@
 
 from datetime import date
 
+from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from surveillance.models import Fit, Region, Scorecard, Summary
+from surveillance.models import Estimate, Fit, Hold, Region, Scorecard, Summary
 from surveillance.models.basis import rate_basis
 from surveillance.models.outlook import direction, proven_forecasts
 from surveillance.models.overview import overview
 from surveillance.models.regions import UNIT_LABELS
 from surveillance.models.results import ModelName
-from surveillance.views.assets import PLOTLY_VERSION
-from surveillance.views.chart import region_chart
+from surveillance.views.chart import region_chart, talk_chart
 from surveillance.views.training import training_periods
 
 
@@ -33,8 +33,9 @@ def region(request: HttpRequest, code: str) -> HttpResponse:
     if model not in ModelName.values:
         raise Http404
     summary = Summary.objects.filter(region=area).first()
-    shown = summary is not None and not summary.lacks
-    estimates = list(area.estimates.filter(model=model).order_by("day")) if shown else []
+    hold = Hold.objects.filter(region=area).first()
+    shown = summary is not None and not summary.lacks and not hold
+    estimates = list(area.estimates.public().filter(model=model).order_by("day"))
     latest = estimates[-1] if estimates else None
     cards = {(card.model, card.of): card for card in area.scorecards.all()}
     card = cards.get((model, Scorecard.Of.ALL))
@@ -68,6 +69,10 @@ def region(request: HttpRequest, code: str) -> HttpResponse:
         "fits": fits,
         "periods": periods,
         "chart": chart,
-        "plotly_version": PLOTLY_VERSION,
+        "hold": hold,
+        "retractions": area.retractions.prefetch_related(
+            Prefetch("estimates", Estimate.objects.filter(model=model).order_by("day"), "originals")
+        ),
+        "talk_chart": talk_chart(summary.talk) if summary and summary.talk and latest else None,
     }
     return render(request, "region.html", context)

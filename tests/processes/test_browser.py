@@ -1,12 +1,14 @@
-from datetime import timedelta
+import json
+from datetime import date, timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from surveillance.simulation.epidemic import Epidemic
 from surveillance.weeks import WeekSystem
 from tests import made_up
-from tests.processes.running import wait_for
 
 
 @pytest.mark.parametrize("width", [360, 1280])
@@ -28,18 +30,62 @@ def test_a_visitor_finds_bounds_shading_error_and_locations(page, width):
     assert not page.context.cookies()
 
 
-def test_an_uploaded_report_refits_its_region(analyst):
+def test_a_report_is_uploaded_previewed_confirmed_and_undone(analyst):
     page = analyst
     page.goto("/regions/scotland/")
     expect(page.locator("#lacks")).to_contain_text("no official rates")
     first = WeekSystem.ISO.start_of(timezone.localdate()) - timedelta(weeks=21)
     report = made_up.rates_csv(made_up.illness(7 * 20), "scotland", first)
-    page.goto("/admin/surveillance/report/add/")
+    page.goto("/admin/")
+    page.get_by_role("link", name="Upload a report").click()
     page.get_by_label("File").set_input_files(
         {"name": "scotland.csv", "mimeType": "text/csv", "buffer": report.encode()}
     )
-    page.get_by_role("button", name="Upload").click()
-    expect(page.locator(".messagelist")).to_contain_text("20 new rates")
-    wait_for(lambda: page.request.get("/api/v1/regions/scotland/estimates").json()["estimates"], 90)
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator("#recognised")).to_contain_text("20 new")
+    expect(page.locator("#chart .point")).to_have_count(20)
+    page.get_by_role("button", name="Confirm").click()
+    expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=120_000)
+    record = page.url
     page.goto("/regions/scotland/")
+    expect(page.locator("#chart .legend")).to_contain_text("Official rate")
     expect(page.locator("#accuracy")).to_contain_text("MAE")
+
+    page.goto(record)
+    page.get_by_role("button", name="Undo this upload").click()
+    expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=120_000)
+    page.goto("/regions/scotland/")
+    expect(page.locator("#lacks")).to_contain_text("no official rates")
+    expect(page.locator("#chart")).to_have_count(0)
+
+
+def test_posts_are_labelled_by_keyboard(analyst):
+    page = analyst
+    page.get_by_role("link", name="Label posts").click()
+    for key, position in (("1", 2), ("4", 3), ("u", 2), ("5", 3)):
+        expect(page.locator("#post")).not_to_be_empty()
+        page.keyboard.press(key)
+        expect(page.locator("#position")).to_contain_text(f"Post {position} of")
+    page.goto("/admin/surveillance/postlabel/")
+    expect(page.locator("#result_list tbody tr")).to_have_count(2)
+
+
+def test_in_the_scare_awareness_jumps_but_infection_and_the_estimate_do_not(page):
+    page.goto("/regions/england-wales/")
+    expect(page.locator("#talk .legend")).to_contain_text("Awareness")
+    curves = {
+        trace["name"]: trace for trace in json.loads(page.locator("#talk-figure").text_content())["data"]
+    }
+    epidemic = Epidemic(timezone.localdate())
+    weeks = np.array([date.fromisoformat(day).toordinal() for day in curves["Awareness"]["x"]])
+    peak = int(epidemic.scare(weeks - 3).argmax())
+    rise = {
+        name: curve["y"][peak] / np.mean(curve["y"][peak - 6 : peak - 2]) for name, curve in curves.items()
+    }
+    assert rise["Awareness"] > 5
+    assert rise["Infection"] < 1.5
+    for region in ("south-england", "north-england", "central-england-wales"):
+        for estimate in page.request.get(f"/api/v1/regions/{region}/estimates").json()["estimates"]:
+            days = date.fromisoformat(estimate["date"]).toordinal() - np.arange(7)
+            if epidemic.scare(days).max() > 0.05:
+                assert estimate["estimate"] == pytest.approx(epidemic.rate(region, days).mean(), abs=3)

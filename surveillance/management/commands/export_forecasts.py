@@ -38,7 +38,9 @@ class Command(SiteCommand):
             summaries = summaries.filter(region__in=[Region.objects.named(code) for code in codes])
         rows = []
         for summary in summaries:
-            origins = summary.region.estimates.filter(model=model, day__lte=as_of, forecasts__horizon=0)
+            origins = summary.region.estimates.public().filter(
+                model=model, day__lte=as_of, forecasts__horizon=0
+            )
             if origin := origins.order_by("-day").first():
                 this_week, *ahead = origin.forecasts.all()
                 rows += [

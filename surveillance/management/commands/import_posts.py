@@ -1,11 +1,9 @@
-import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from surveillance.actions.posts import import_posts
-from surveillance.errors import Refusal
-from surveillance.management.base import SiteCommand
+from surveillance.management.base import SiteCommand, naming, open_input
 from surveillance.models import Region, Run
 from surveillance.readers.posts import Batch
 
@@ -25,18 +23,15 @@ class Command(SiteCommand):
     def handle(self, *, files: list[Path], source: str, region: str | None, filtered: bool, **_: Any) -> None:
         default_region = None if region is None else Region.objects.named(region)
         for path in files:
-            with sys.stdin.buffer if str(path) == "-" else path.open("rb") as stream:
-                try:
-                    run = import_posts(
-                        name=path.name,
-                        stream=stream,
-                        source_name=source,
-                        region=default_region,
-                        filtered=filtered,
-                        progress=self.show,
-                    )
-                except Refusal as refusal:
-                    raise Refusal(f"{path.name}: {refusal}") from None
+            with open_input(path) as stream, naming(path):
+                run = import_posts(
+                    name=path.name,
+                    stream=stream,
+                    source_name=source,
+                    region=default_region,
+                    filtered=filtered,
+                    progress=self.show,
+                )
             self.say(f"{path.name}: {run.tally}.")
 
     def show(self, run: Run, batch: Batch) -> None:

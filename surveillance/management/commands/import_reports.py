@@ -4,9 +4,8 @@ from typing import Any
 
 from django.db import transaction
 
-from surveillance.actions.reports import import_report
-from surveillance.errors import Refusal
-from surveillance.management.base import SiteCommand, iso_date, read_limited
+from surveillance.actions.uploads import import_file
+from surveillance.management.base import SiteCommand, iso_date, naming, read_limited
 from surveillance.models import Region
 from surveillance.readers.reports.entries import Options, Unit
 
@@ -28,10 +27,8 @@ class Command(SiteCommand):
         messages = []
         with transaction.atomic():
             for path in files:
-                try:
-                    outcome = import_report(name=path.name, content=read_limited(path), options=options)
-                except Refusal as refusal:
-                    raise Refusal(f"{path.name}: {refusal} Nothing was stored.") from None
-                messages.append(f"{path.name}: {outcome}")
+                with naming(path, "Nothing was stored."):
+                    outcome = import_file(name=path.name, content=read_limited(path), options=options)
+                messages += [f"{path.name}: {line}" for line in (*outcome.warnings, outcome)]
             transaction.set_rollback(dry_run)
         self.say("\n".join([*messages, *["This was a dry run. Nothing was stored."] * dry_run]))

@@ -2,9 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from surveillance.actions.signals import import_signals
-from surveillance.management.base import SiteCommand, read_limited
+from surveillance.actions.uploads import import_file
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand, naming, read_limited
 from surveillance.models import Region
+from surveillance.readers.reports.entries import Options
 
 
 class Command(SiteCommand):
@@ -18,10 +20,11 @@ class Command(SiteCommand):
         parser.add_argument("--source", required=True, metavar="NAME")
 
     def handle(self, *, file: Path, region: str, source: str, **_: Any) -> None:
-        run = import_signals(
-            name=file.name,
-            content=read_limited(file),
-            region=Region.objects.named(region),
-            source_name=source,
-        )
-        self.say(f"{file.name}: {run.tally} rows.")
+        if not source.strip():
+            raise Refusal("The source's name is empty.")
+        options = Options(Region.objects.named(region).code)
+        with naming(file, "Nothing was stored."):
+            outcome = import_file(
+                name=file.name, content=read_limited(file), options=options, source_name=source
+            )
+        self.say(f"{file.name}: {outcome}")

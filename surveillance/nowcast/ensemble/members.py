@@ -42,10 +42,7 @@ def scale_members(
         design = panel.limited(np.concatenate([past, panel.design(features, signal_features.SHARED)], 2))
         alone = design[:, :, past.shape[2] + list(features[0]).index("consensus")]
         changes = *(panel.predict(design, prior) for prior in (0, history, alone)), alone
-        trust = panel.credible(np.stack([region["consensus"] for region in features], 1))
-        members.append(
-            [tracks[0].rate_from((history + trust * (change - history))[:, 0]) for change in changes]
-        )
+        members.append([tracks[0].rate_from(change[:, 0]) for change in changes])
     return tracks[0].rate_from(history[:, 0]), members
 
 

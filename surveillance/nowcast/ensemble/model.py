@@ -23,6 +23,7 @@ from surveillance.nowcast.evidence import (
 )
 from surveillance.nowcast.needs import NEEDED_WEEKS
 from surveillance.nowcast.rates import Cutoff
+from surveillance.nowcast.talk import with_class_signals
 
 YEAR = 52 * 7
 MEMORY_DAYS = 7 * SIGNAL_WEEKS + 2 * YEAR
@@ -45,7 +46,9 @@ class Setting(NamedTuple):
 
 class EnsembleModel:
     def __init__(self, evidence: Evidence, *, use_signals: bool = True) -> None:
-        self.evidence = evidence if use_signals else replace(evidence, signals=(), applied_to=None)
+        self.evidence = (
+            with_class_signals(evidence) if use_signals else replace(evidence, signals=(), applied_to=None)
+        )
 
     def answers(self, questions: Iterable[Question]) -> list[Answer]:
         groups: defaultdict[Setting, list[tuple[int, Question]]] = defaultdict(list)

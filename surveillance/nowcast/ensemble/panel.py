@@ -16,8 +16,6 @@ RELATED_WEIGHT = 0.5
 HUBER = 2
 # A feature may be at most this many times the usual change, which contains scares and changes of scale.
 MAX_FEATURE = 2.5
-# A source that claims this many times more than that is mostly ignored for the week.
-INCREDIBLE = 3
 
 
 class Panel:
@@ -46,11 +44,6 @@ class Panel:
 
     def limited(self, design: Floats) -> Floats:
         return design.clip(-self._limit[:, :, None], self._limit[:, :, None])
-
-    def credible(self, changes: Floats) -> Floats:
-        """1 for a believable change, falling to 0 for one far beyond any that the region has seen."""
-        trust: Floats = np.exp(-(np.abs(changes / self._limit / INCREDIBLE).clip(max=5) ** 4))
-        return trust
 
     def predict(self, design: Floats, prior: Floats | float = 0) -> Floats:
         """One ridge regression for all regions, refitted every week, that shrinks towards `prior`."""

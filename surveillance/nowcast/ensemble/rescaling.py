@@ -10,7 +10,7 @@ from surveillance.nowcast.ensemble.running import earlier, ratio, running_correl
 
 MIN_CONTROLS, MIN_WEEKS = 3, 26
 MAX_CONTROL_CORRELATION = 0.2
-MIN_STEP = 1.35
+MIN_STEP = 1.6
 
 
 def rescaled(rates: Floats, known: Mask, now: Floats, *later: Floats) -> list[Floats]:

@@ -29,7 +29,7 @@ MIN_WEEKS = 5
 # Added to a term, as a share of its mean, to quieten terms that are often zero.
 TERM_OFFSET = 0.5
 LEVEL_HALF_LIFE, CHANGE_HALF_LIFE, RECENT_HALF_LIFE = 52, 200, 1.5
-LEVEL_PENALTY, CHANGE_PENALTY, DEPARTURE_PENALTY = 2, 6, 4
+LEVEL_PENALTY, CHANGE_PENALTY, DEPARTURE_PENALTY = 1, 6, 4
 
 
 class Terms(NamedTuple):

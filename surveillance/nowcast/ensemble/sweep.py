@@ -17,7 +17,7 @@ from surveillance.nowcast.rates import Cutoff
 
 # A sweep reaches this far back from the start of the year that it estimates, which bounds a night's work.
 RATE_WEEKS, SIGNAL_WEEKS = 10 * 52, 5 * 52
-OWN_TERMS, RELATED_TERMS = 100, 32
+OWN_TERMS, RELATED_TERMS = 100, 64
 
 
 class Sweep:

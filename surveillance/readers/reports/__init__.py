@@ -55,5 +55,5 @@ def _what_it_seems(sheets: list[Sheet]) -> str:
         if sheet.header_row("totalspecimens|percentpositive") is not None:
             return "This is a table of laboratory tests, not of flu-like illness."
         if (table := sheet.table("metric", "metricvalue")) and table.rows:
-            return f"This is a UKHSA dashboard download of {table.texts('metric')[0]!r}, not of flu-like illness."
+            return f"This is a UKHSA dashboard download of {table.texts('metric')[0]!r}, not an ILI rate."
     return "No table of weekly rates of flu-like illness was found."

@@ -14,6 +14,10 @@ from surveillance.weeks import WeekSystem, week_end
 LARGEST = {Unit.PERCENT: 100, Unit.PER_100K: 100_000}
 
 
+class NoRates(Refusal):
+    pass
+
+
 class Rate(NamedTuple):
     region: str
     week_start: date
@@ -27,7 +31,7 @@ def checked_rates(reading: Reading, context: Context) -> tuple[list[Rate], list[
     """The rates, and a note on each region that was left out because it follows another scheme."""
     options, catalogue, today = context
     if not reading.entries:
-        raise Refusal(f"The file has the layout of a report ({reading.layout}), but holds no rates.")
+        raise NoRates(f"The file has the layout of a report ({reading.layout}), but holds no rates.")
     region_named = cache(lambda label: _region(label, reading, options, catalogue))
     left_out: dict[str, str] = {}
     first_of_region: dict[str, Rate] = {}

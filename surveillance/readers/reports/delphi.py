@@ -27,10 +27,7 @@ def read_v5(sheet: Sheet, context: Context) -> Reading | None:
         PREFIXES.get(kind.lower(), kind) + name.lower() for kind, name in zip(kinds, names, strict=True)
     ]
     columns = table.texts("signal"), places, table.dates("referencetime"), table.dates("reporttime")
-    rows = [
-        row
-        for row in zip(table.lines, *columns, table.numbers("value"), table.texts("reporttime"), strict=True)
-    ]
+    rows = list(zip(table.lines, *columns, table.numbers("value"), table.texts("reporttime"), strict=True))
     weighted = {(place, end) for _, signal, place, end, _, value, _ in rows if signal == "wili" and value}
     seen = {(place, end) for _, signal, place, end, _, value, _ in rows if signal == "num_patients" and value}
     if rows and not any(signal in ("wili", "ili") for _, signal, *_ in rows):

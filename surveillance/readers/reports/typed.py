@@ -20,7 +20,8 @@ UNITS = {
 }
 OTHER_UNIT = re.compile(r"per ?(1[ ,.]?000|10[ ,.]?000|million)\b|100[ ,.]?000 consultations", re.IGNORECASE)
 OTHER_MEASURE = re.compile(
-    r"positiv|swab|specimen|google|search quer|flusurvey|attendance|hospital|admission|death|mortality|uptake|\bLRTI\b|\bARI\b",
+    r"positiv|swab|specimen|google|search quer|flusurvey|attendance"
+    r"|hospital|admission|death|mortality|uptake|\bLRTI\b|\bARI\b",
     re.IGNORECASE,
 )
 

@@ -62,14 +62,14 @@ def read_weeks(table: Table) -> list[When]:
 
 
 def in_season(weeks: list[When], season: int) -> list[When]:
-    """Gives a year to bare week numbers. One that starts in summer or autumn turns the year where it wraps."""
+    """Gives a year to bare week numbers. A list that starts after June turns the year where it wraps."""
     numbers = [when.week for when in weeks if when.week]
     rolling = bool(numbers) and numbers[0] >= FIRST_SEASON_WEEK
     found, year, previous = [], season, 0.0
     for when in weeks:
         if when.week and not (when.year or when.start or when.end or when.day):
             year = year + (when.week < previous - 13) if rolling else season + (when.week < FIRST_SEASON_WEEK)
-            when, previous = when._replace(year=year), when.week
+            previous, when = when.week, when._replace(year=year)
         found.append(when)
     return found
 
@@ -83,6 +83,6 @@ def up_to(weeks: list[When], published: date) -> list[When]:
     for when in reversed(weeks):
         if when.week:
             year -= when.week >= following
-            when, following = when._replace(year=year), int(when.week)
+            following, when = int(when.week), when._replace(year=year)
         found.append(when)
     return found[::-1]

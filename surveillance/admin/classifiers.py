@@ -1,0 +1,57 @@
+"""Retraining, and the decision on its result."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from surveillance import tasks
+from surveillance.actions.retraining import adopt, discard, start_retraining
+from surveillance.admin.base import LanguageField, UploadAdmin, admin_page, in_background, refit_in_background
+from surveillance.errors import Refusal
+from surveillance.models import TrainedClassifier
+
+
+class RetrainForm(forms.Form):
+    language = LanguageField(
+        help_text="It learns from all of this language’s labelled posts and label files."
+    )
+
+
+@admin.register(TrainedClassifier)
+class ClassifierAdmin(UploadAdmin):
+    list_display = ["__str__", "status", "posts", "started_at"]
+    upload_form, upload_title, upload_button = RetrainForm, "Retrain a classifier", "Retrain"
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[TrainedClassifier]:
+        return TrainedClassifier.objects.defer("content")
+
+    def accept(self, request: HttpRequest, form: forms.Form) -> HttpResponse:
+        candidate = start_retraining(form.cleaned_data["language"])
+        in_background(request, lambda: tasks.retrain.delay(candidate.pk), "Try again once it is back.")
+        return redirect("admin:surveillance_trainedclassifier_change", candidate.pk)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        may_decide = request.user.has_perm("surveillance.change_trainedclassifier")
+        if not (may_decide if request.method == "POST" else self.has_view_permission(request)):
+            raise PermissionDenied
+        candidate = get_object_or_404(
+            self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0
+        )
+        if request.method != "POST":
+            return admin_page(
+                request, "admin/classifier.html", str(candidate), candidate=candidate, may_decide=may_decide
+            )
+        try:
+            (adopt if "adopt" in request.POST else discard)(candidate)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            refit_in_background(request)
+        return redirect(request.path)

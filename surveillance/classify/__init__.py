@@ -1,0 +1,1 @@
+"""Tells reports of infection from awareness, after Lamb, Paul and Dredze (2013)."""

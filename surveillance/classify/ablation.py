@@ -1,0 +1,45 @@
+"""The paper's experiment: its features against n-grams alone, and without each group in turn."""
+
+from collections.abc import Iterator
+
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+from scipy.special import expit
+
+from surveillance.arrays import Floats
+from surveillance.classify.features import PAPER_GROUPS, feature_matrix, parse
+from surveillance.classify.learning import train
+from surveillance.classify.measures import TASKS, precision_and_recall, tasks
+from surveillance.classify.model import shipped
+from surveillance.readers.labels import Labelled
+
+COLOURS = ("#0072b2", "#e69f00", "#009e73")
+COMPARED = {"the paper's features": list(PAPER_GROUPS), "n-grams only": ["n-grams"]}
+
+
+def experiments(training: Labelled, test: Labelled) -> Iterator[tuple[str, Floats]]:
+    """Each set of features by name, with its probabilities for the test posts."""
+    learned_from, tested_on = (parse(posts.texts, shipped().tagger) for posts in (training, test))
+    ablated = {
+        f"without {left_out}": [name for name in PAPER_GROUPS if name != left_out]
+        for left_out in PAPER_GROUPS
+    }
+    for name, groups in (COMPARED | ablated).items():
+        weights, intercepts = train(feature_matrix(learned_from, groups), training.labels, calibrate=False)
+        yield name, expit(feature_matrix(tested_on, groups) @ weights + intercepts)
+
+
+def curves_page(labels: Floats, models: dict[str, Floats]) -> str:
+    """Precision-recall curves of the three stages, as a page that needs no network."""
+    figure = make_subplots(
+        1, 3, subplot_titles=TASKS[:3], shared_yaxes=True, x_title="Recall", y_title="Precision"
+    )
+    for (name, probabilities), colour in zip(models.items(), COLOURS, strict=False):
+        for n, (task, pair) in enumerate(tasks(labels, probabilities).items()):
+            if task in TASKS[:3]:
+                precision, recall = precision_and_recall(*pair)
+                curve = go.Scatter(
+                    x=recall, y=precision, name=name, legendgroup=name, showlegend=n == 0, line_color=colour
+                )
+                figure.add_trace(curve, 1, 1 + TASKS.index(task))
+    return str(figure.update_layout(template="simple_white", height=480).to_html())

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from surveillance.management.base import SiteCommand
+from surveillance.models import Region
+from surveillance.models.evidence import evidence_to_judge
+from surveillance.nowcast.trends import compare, trends
+
+
+class Command(SiteCommand):
+    help = "Writes each trend's correlation with the official rate by season, and its daily stability."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--region", required=True, metavar="CODE")
+
+    def handle(self, *, region: str, **_: Any) -> None:
+        area = Region.objects.named(region)
+        evidence = evidence_to_judge(area)
+        rows = [
+            [
+                signal.name,
+                trend.name,
+                season or "all",
+                weeks,
+                *(figure and round(figure, 4) for figure in figures),
+            ]
+            for signal in evidence.signals
+            for trend in trends(signal)
+            for season, weeks, *figures in compare(trend, evidence.editions.known(), area.seasons)
+        ]
+        self.write_csv(["source", "trend", "season", "weeks", "correlation", "stability"], rows)

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from datetime import date
+from typing import Any
+
+from surveillance.management.base import SiteCommand
+from surveillance.models import Region, Source
+from surveillance.models.signals import load_signal, sources_of
+from surveillance.nowcast.trends import trends
+
+
+class Command(SiteCommand):
+    help = "Writes each class of flu post by day as CSV: its posts, and their share of the source's total."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--region", required=True, metavar="CODE")
+
+    def handle(self, *, region: str, **_: Any) -> None:
+        area = Region.objects.named(region)
+        signals = (
+            load_signal([area], source) for source in sources_of([area]).exclude(kind=Source.Kind.TABLE)
+        )
+        rows = [
+            [signal.name, trend.name, date.fromordinal(day), posts, None if signal.totals is None else share]
+            for signal in signals
+            if signal.classes is not None
+            for trend in trends(signal)
+            for day, posts, share in zip(
+                trend.signal.days, trend.signal.counts[:, 0].tolist(), trend.values.tolist(), strict=True
+            )
+        ]
+        self.write_csv(["source", "trend", "date", "posts", "share"], rows)

@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from surveillance.actions.feeds import fetch_feed
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand
+from surveillance.models import Feed
+
+
+class Command(SiteCommand):
+    help = "Fetches official rates now: from one feed, or from all that are switched on."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", nargs="?", choices=Feed.Name.values)
+
+    def handle(self, *, name: str | None, **_: Any) -> None:
+        feeds = Feed.objects.filter(name=name) if name else Feed.objects.filter(enabled=True)
+        if not feeds:
+            raise Refusal("No feed is switched on. Name one, or switch it on in the admin.")
+        for feed in feeds:
+            self.say(f"{feed}: {fetch_feed(feed).tally}.")

@@ -1,0 +1,32 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from surveillance.actions.labelling import add_label_file
+from surveillance.actions.recount import recount
+from surveillance.actions.retraining import adopt, retrain, start_retraining
+from surveillance.management.base import SiteCommand, naming, read_limited
+
+
+class Command(SiteCommand):
+    help = "Adds JSON Lines of text, related, infection and self to the labels, retrains, and adopts that."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+        parser.add_argument("--language", default="en", type=str.lower)
+
+    def handle(self, *, files: list[Path], language: str, **_: Any) -> None:
+        with transaction.atomic():
+            for path in files:
+                with naming(path, "The classifier in use stays."):
+                    add_label_file(name=path.name, content=read_limited(path), language=language)
+            candidate = start_retraining(language)
+        retrain(candidate)
+        adopt(candidate)
+        self.write_csv(
+            ["task", "old_f1", "new_f1"],
+            ([task, old and round(old, 3), round(new, 3)] for task, old, new in candidate.scores),
+        )
+        self.say(f"Trained on {candidate.posts:,} posts and in use. {recount():,} stored posts recounted.")

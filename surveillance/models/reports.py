@@ -1,0 +1,44 @@
+from django.conf import settings
+from django.db import models
+
+from surveillance.models.regions import Region
+from surveillance.readers.reports.entries import Options, Unit
+
+
+class Report(models.Model):
+    """A file of official rates, or a count table, kept as it was given."""
+
+    class Status(models.TextChoices):
+        PREVIEW = "preview", "Not confirmed"
+        STORED = "stored"
+        UNDONE = "undone"
+
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    checksum = models.CharField("SHA-256", max_length=64)
+    status = models.CharField(max_length=10, choices=Status, default=Status.PREVIEW)
+    # What the analyst supplied because the file lacked it.
+    region_code = models.CharField(max_length=40, blank=True)
+    unit = models.CharField(max_length=10, blank=True)
+    season = models.IntegerField(null=True)
+    published = models.DateField(null=True)
+    source_name = models.CharField(max_length=100, blank=True, help_text="Only a count table has one.")
+    # Of the rates as they were understood, so the same file under another region is another report.
+    digest = models.CharField(max_length=64, db_index=True, blank=True)
+    outcome = models.TextField(blank=True)
+    regions = models.ManyToManyField(Region, related_name="+")
+    uploaded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    uploaded_at = models.DateTimeField(auto_now_add=True)
+    stored_at = models.DateTimeField(null=True)
+    undone_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["-id"]
+        verbose_name = "upload"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def options(self) -> Options:
+        return Options(self.region_code, Unit(self.unit) if self.unit else None, self.season, self.published)

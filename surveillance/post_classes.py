@@ -1,0 +1,3 @@
+"""The kinds of flu post that are counted each day, in the order in which they are stored."""
+
+CLASSES = ("keywords", "all flu", "infection", "infection by self", "awareness", "topic model")

@@ -1,0 +1,248 @@
+"""Each kind of layout, on small made-up files. The real ones are at the end."""
+
+import csv
+import io
+import shlex
+import zipfile
+from xml.sax.saxutils import escape
+
+import pytest
+from django.core.management import CommandError
+
+from surveillance.models import OfficialRate
+from surveillance.readers import containers
+
+ILINET = "REGION TYPE,REGION,YEAR,WEEK,% WEIGHTED ILI,%UNWEIGHTED ILI,TOTAL PATIENTS\n"
+WALES = ("--region", "wales", "--unit", "per_100k")
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, text in files.items():
+            archive.writestr(name, text)
+    return content.getvalue()
+
+
+def workbook(*sheets):
+    """A Strict Open XML workbook."""
+    base = "http://purl.oclc.org/ooxml"
+    spaces = f'xmlns="{base}/spreadsheetml/main" xmlns:r="{base}/officeDocument/relationships"'
+    package = '<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{}</Relationships>'
+
+    def cell(value):
+        return (
+            f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+            if isinstance(value, str)
+            else f"<c><v>{value}</v></c>"
+        )
+
+    numbers = range(1, len(sheets) + 1)
+    listed = "".join(f'<sheet name="Sheet{n}" sheetId="{n}" r:id="r{n}"/>' for n in numbers)
+    link = f'<Relationship Id="r{{}}" Type="{base}/officeDocument/relationships/{{}}" Target="{{}}"/>'
+    files = {
+        "_rels/.rels": package.format(link.format(0, "officeDocument", "xl/workbook.xml")),
+        "xl/workbook.xml": f"<workbook {spaces}><sheets>{listed}</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": package.format(
+            "".join(link.format(n, "worksheet", f"worksheets/{n}.xml") for n in numbers)
+        ),
+    }
+    for n, rows in enumerate(sheets, 1):
+        data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        files[f"xl/worksheets/{n}.xml"] = f"<worksheet {spaces}><sheetData>{data}</sheetData></worksheet>"
+    return zipped(files)
+
+
+DATED = ["12 January 2023 – Week 2 report (up to week 1 data)"]
+DECOYS = (
+    [["UKHSA weekly report"]],
+    [
+        ["Daily estimated ILI Google search query rates per 100,000, England"],
+        DATED,
+        ["Week number", "2022/23"],
+        [52, 99],
+    ],
+    [["RCGP ILI swab positivity, England"], DATED, ["Week number", "2022/23"], [52, 98]],
+    [
+        ["RCGP ILI consultation rates in those aged 65 and over, England"],
+        DATED,
+        ["Week number", "2022/23"],
+        [52, 97],
+    ],
+)
+TITLE = ["RCGP ILI consultation rates, England"]
+TURN_OF_YEAR = ["england 2022-12-26 1.234 per_100k", "england 2023-01-02 20 per_100k"]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        (
+            workbook(
+                *DECOYS,
+                [TITLE, DATED, ["Week number", "LRTI rate", "ILI rate"], [52, 70, 1.234], [1, 80, 20]],
+            ),
+            (),
+            TURN_OF_YEAR,
+        ),
+        (
+            workbook(
+                *DECOYS, [TITLE, DATED, ["Week number", "2022 to 2023"], [52, 1.234], [1, "20"], [2, "[z]"]]
+            ),
+            (),
+            TURN_OF_YEAR,
+        ),
+        (
+            workbook([TITLE, ["Week number", "RCGP rate"], ["", "2022-23"], [52, 1.234], [1, 20]]),
+            (),
+            TURN_OF_YEAR,
+        ),
+        (
+            zipped(
+                {
+                    "labs.csv": "YEAR,WEEK,TOTAL SPECIMENS\n2020,1,5",
+                    "ILINet.csv": ILINET + "HHS Regions,Region 4,2020,1,2,3,9",
+                }
+            ),
+            (),
+            ["hhs-4 2019-12-29 2 percent"],
+        ),
+        (
+            ILINET + "National,X,1997,40,1.10148,1.21686,9\nStates,Alabama,2010,40,X,2.13477,9",
+            (),
+            ["us 1997-09-28 1.10148 percent", "us-al 2010-10-03 2.13477 percent"],
+        ),
+        (
+            "location,target_end_date,target,observation\nUS National,2015-10-24,ili perc,1.3711",
+            (),
+            ["us 2015-10-18 1.3711 percent"],
+        ),
+        ("region,issue,epiweek,wili\nnat,2015-10-18,2015-10-18,1.3711", (), ["us 2015-10-18 1.3711 percent"]),
+        (
+            "region,issue,epiweek,wili\ncen9,201542,201542,1.5\nny,201542,201542,9",
+            (),
+            ["census-pacific 2015-10-18 1.5 percent"],
+        ),
+        (
+            "countryname,yearweek,indicator,age,value\nMalta,2024-W01,ILIconsultationrate,total,4.4\n"
+            "Malta,2024-W01,ILIconsultationrate,0-4,9\n"
+            "Finland,2024-W01,ILIconsultationrate,total,120\n"
+            "Spain,2024-W01,ARIconsultationrate,total,900",
+            (),
+            ["fi 2024-01-01 0.12 percent", "mt 2024-01-01 4.4 percent"],
+        ),
+        (
+            "target,location,truth_date,year_week,value\nILI incidence,MT,2024-01-07,2024-W01,4400\nILI incidence,GB-WLS,2024-01-07,2024-W01,7",
+            (),
+            ["mt 2024-01-01 4.4 percent", "wales 2024-01-01 7 per_100k"],
+        ),
+        (
+            "week,2016/17,2017/18\n40,5.0,6.8\n41,6.0,5.4",
+            WALES,
+            [
+                "wales 2016-10-03 5 per_100k",
+                "wales 2016-10-10 6 per_100k",
+                "wales 2017-10-02 6.8 per_100k",
+                "wales 2017-10-09 5.4 per_100k",
+            ],
+        ),
+        (
+            "HPA ILI rates per 100,000, 2009/10\nWeek;North;Central;South\n53;1,5;2;3\nSource: HPA",
+            (),
+            [
+                "central-england-wales 2009-12-28 2 per_100k",
+                "north-england 2009-12-28 1.5 per_100k",
+                "south-england 2009-12-28 3 per_100k",
+            ],
+        ),
+        (
+            "Region,2020-W01,2020-W02\nWales,1,2\nScotland,3,",
+            ("--unit", "per_100k"),
+            ["scotland 2019-12-30 3 per_100k", "wales 2019-12-30 1 per_100k", "wales 2020-01-06 2 per_100k"],
+        ),
+        (
+            "Year,Week,1-4yrs,All ages\n2019,52,9,1\n,1,9,2",
+            WALES,
+            ["wales 2019-12-23 1 per_100k", "wales 2019-12-30 2 per_100k"],
+        ),
+        (
+            "Week,Rate\n52,1\n1,2",
+            (*WALES, "--season", 2019),
+            ["wales 2019-12-23 1 per_100k", "wales 2019-12-30 2 per_100k"],
+        ),
+        ("ILI in Wales\nDate,Rate per 100k\n19/01/2020,2", (), ["wales 2020-01-13 2 per_100k"]),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else str(value)[:20],
+)
+def test_each_layout_gives_its_rates(run, content, options, expected):
+    run.load("import_reports", content, *options)
+    assert [
+        f"{r['region']} {r['week_start']} {r['rate']} {r['unit']}" for r in run("export_rates")
+    ] == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (workbook(*DECOYS), WALES, "without the RCGP consultation rate"),
+        (workbook(*DECOYS)[:-40], (), "damaged"),
+        (zipped({"Index/Document.iwa": ""}), (), "Apple Numbers"),
+        (zipped({"big.csv": "0" * 2_000_000}), (), "unpacks to over"),
+        ("Week,Rate\n52,1", WALES, "--season"),
+        ("Week,Rate\n2019-W52,1", ("--region", "wales"), "--unit"),
+        ("Date,Rate\n06/01/2020,1", WALES, "day or the month first"),
+        ("Swab positivity (%)\nWeek,Wales\n2020-W01,30", (), "Swab"),
+        ("Week,Rate per 1000\n2020-W01,30", WALES, "No table|per 1000"),
+        ("location,target_end_date,target,observation\nUS,2024-01-06,wk inc flu hosp,900", (), "flu hosp"),
+    ],
+    ids=lambda value: "" if isinstance(value, bytes) else str(value)[:20],
+)
+def test_what_cannot_be_trusted_is_refused(run, monkeypatch, content, options, cause):
+    monkeypatch.setattr(containers, "MAX_UNPACKED", 1_000_000)
+    with pytest.raises(CommandError, match=cause):
+        run.load("import_reports", content, *options)
+    assert not OfficialRate.objects.exists()
+
+
+def test_a_file_over_50_mb_is_refused(run):
+    with pytest.raises(CommandError, match="limit of 50 MB"):
+        run.load("import_reports", bytes(51 * 1024**2))
+
+
+def test_a_hubverse_as_of_counts_as_published_six_days_later(run):
+    run.load(
+        "import_reports",
+        "location,target_end_date,target,observation,as_of\n"
+        "US National,2018-02-03,ili perc,7.6,2018-02-03\nUS National,2018-02-03,ili perc,7.4,2018-02-10",
+    )
+    seen = [
+        [row["rate"] for row in run("export_rates", "--as-of", day)]
+        for day in ("2018-02-08", "2018-02-09", "2018-02-16")
+    ]
+    assert seen == [[], ["7.6"], ["7.4"]]
+
+
+def test_a_region_that_follows_another_scheme_is_left_out(run):
+    run.load("import_reports", "region,week_start,rate,unit,scheme\nengland,2024-01-01,5,per_100k,RCGP")
+    run.load("import_reports", "location,truth_date,value\nGB-ENG,2024-01-07,9\nGB-WLS,2024-01-07,7")
+    assert "England follows RCGP" in run.said
+    assert [row["rate"] for row in run("export_rates")] == ["5", "7"]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "uk_phe_2019-20_to_w09_strict.xlsx",
+        "uk_ukhsa_2022w01_rolling.xlsx",
+        "uk_ukhsa_2025w51_seasons.ods",
+        "uk_four_nations_2017-18_retyped.csv",
+    ],
+)
+def test_real_reports_give_all_their_rates(run, real_data, name):
+    (facts,) = (
+        row
+        for row in csv.DictReader((real_data / "reports/files.csv").read_text("utf-8").splitlines())
+        if row["file"] == name
+    )
+    run("import_reports", real_data / "reports/files" / name, *shlex.split(facts["options"]))
+    assert len(run("export_rates")) == int(facts["rates"])
