@@ -46,6 +46,7 @@ class TableUpload:
                 "unchanged": len(table.days) - len(self.changed),
             },
             series=self._series(),
+            warnings=[f"The column {name!r} holds text, and was not read." for name in table.ignored],
             repeated=not self.changed,
         )
 
@@ -67,7 +68,7 @@ class TableUpload:
             raise Refusal(f"The source {name!r} {had}. Use another source name.")
 
     def _on_stored_scale(self, table: CountTable) -> CountTable:
-        """Google scales each download to its own peak, so it is matched to the stored days that it repeats."""
+        """Google scales each download to its own peak, so it is matched to the days that it repeats."""
         stored = np.array([self._stored_values(day)[self.columns] for day in table.days])
         both = ~np.isnan(stored + table.values)
         old, new = ((np.nan_to_num(values) * both).sum(0) for values in (stored, table.values))

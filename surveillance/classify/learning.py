@@ -13,7 +13,7 @@ from surveillance.classify.features import COLUMNS
 from surveillance.classify.model import STAGES, Classifier
 
 FOLDS = 4
-PENALTY = 0.04
+PENALTY = 0.067
 # On top of an existing model. At this strength a few labels move little but posts much like their own.
 UPDATE_PENALTY = 0.5
 
@@ -54,7 +54,7 @@ def _fit_stage(X: csr_array, y: Floats, weights: Floats, era: Floats | None) -> 
     columns = np.flatnonzero(np.bincount(X.indices, minlength=COLUMNS) >= 2)
     X = X[:, columns]
     yes, no = ((X > 0).T @ share + 1 for share in (y, 1 - y))
-    lean = np.sqrt(np.abs(np.log(yes / yes.sum() / no * no.sum()))) + 0.1 if len(columns) else yes
+    lean = np.abs(np.log(yes / yes.sum() / no * no.sum())) + 0.1 if len(columns) else yes
     X, penalty = hstack([X, np.ones((len(y), 1))], format="csr"), np.r_[PENALTY / lean**2, 1]
     if era is None:
         fitted = np.c_[fit_logistic(X, y, weights, penalty), np.zeros(len(penalty))]

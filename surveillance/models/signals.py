@@ -69,11 +69,12 @@ def _table(region: Region, source: Source, since: date) -> Signal:
     counts = np.array([unpack_values(values, len(source.terms)) for *_, values in rows])
     counts = counts.reshape(len(rows), len(source.terms))
     # A source's terms may differ by region.
-    filled, used = ~np.isnan(counts).all(1), ~np.isnan(counts).all(0)
+    used = sorted(np.flatnonzero(~np.isnan(counts).all(0)), key=source.terms.__getitem__)
+    filled = ~np.isnan(counts).all(1)
     has_totals = stored.filter(total__isnull=False).exists()
     return Signal(
         source.name,
-        tuple(term for term, is_used in zip(source.terms, used, strict=True) if is_used),
+        tuple(source.terms[n] for n in used),
         np.array([day.toordinal() for day in days], np.int64)[filled],
         counts[filled][:, used],
         np.array([total for _, total, _ in rows], float)[filled] if has_totals else None,

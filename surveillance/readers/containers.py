@@ -44,7 +44,7 @@ def zipped_tables(content: bytes) -> dict[str, bytes] | None:
 
 def workbook_sheets(content: bytes) -> list[Sheet]:
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
         grids = {
             name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
             for name in workbook.sheet_names

@@ -8,6 +8,7 @@ import numpy as np
 
 from surveillance.arrays import Floats
 from surveillance.errors import Refusal
+from surveillance.readers.numbers import MISSING
 from surveillance.readers.sheets import load_sheets
 from surveillance.readers.table import Table
 
@@ -23,7 +24,8 @@ class CountTable:
     values: Floats  # [days, terms], NaN where missing.
     totals: Floats | None
     weekly: bool | None  # None where there are too few rows to tell.
-    relative: bool = False  # Scaled to its own peak, as Google Trends does.
+    relative: bool  # Scaled to its own peak, as Google Trends does.
+    ignored: list[str]  # Columns of text.
 
 
 def read_count_table(content: bytes, today: date) -> CountTable:
@@ -43,12 +45,28 @@ def read_count_table(content: bytes, today: date) -> CountTable:
     columns = [
         n for n, heading in enumerate(table.headings) if heading and n not in (table.find(DATE), total)
     ]
+    remarks = [n for n in columns if _is_text(table.texts(n))]
+    columns = [n for n in columns if n not in remarks]
     terms = [" ".join(table.headings[n].casefold().split()) for n in columns]
     _check_terms(terms, has_total=total is not None)
     order = np.argsort([day.toordinal() for day in days])
     values = np.array([table.numbers(n) for n in columns], float).reshape(len(columns), len(days)).T[order]
     totals = None if total is None else _totals(table, total)[order]
-    return CountTable(sorted(days), terms, values, totals, _is_weekly(sorted(days)), relative)
+    return CountTable(
+        sorted(days),
+        terms,
+        values,
+        totals,
+        _is_weekly(sorted(days)),
+        relative,
+        [table.headings[n] for n in remarks],
+    )
+
+
+def _is_text(cells: list[str]) -> bool:
+    """Words that outnumber the numbers are remarks. A stray word among numbers is a fault."""
+    filled = [cell for cell in cells if cell.casefold() not in MISSING]
+    return sum(cell[0].isalpha() for cell in filled) > len(filled) / 2
 
 
 def _without_google_quirks(table: Table, today: date) -> Table:

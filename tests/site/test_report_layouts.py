@@ -132,7 +132,8 @@ TURN_OF_YEAR = ["england 2022-12-26 1.234 per_100k", "england 2023-01-02 20 per_
             ["fi 2024-01-01 0.12 percent", "mt 2024-01-01 4.4 percent"],
         ),
         (
-            "target,location,truth_date,year_week,value\nILI incidence,MT,2024-01-07,2024-W01,4400\nILI incidence,GB-WLS,2024-01-07,2024-W01,7",
+            "target,location,truth_date,year_week,value\nILI incidence,MT,2024-01-07,2024-W01,4400\n"
+            "ILI incidence,GB-WLS,2024-01-07,2024-W01,7",
             (),
             ["mt 2024-01-01 4.4 percent", "wales 2024-01-01 7 per_100k"],
         ),

@@ -27,4 +27,5 @@ class Command(SiteCommand):
             outcome = import_file(
                 name=file.name, content=read_limited(file), options=options, source_name=source
             )
-        self.say(f"{file.name}: {outcome}")
+        for line in (*outcome.warnings, outcome):
+            self.say(f"{file.name}: {line}")

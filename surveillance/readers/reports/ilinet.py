@@ -28,7 +28,7 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
             continue
         if rate == 0 and patients is None:
             raise Refusal(f"Line {line} has a rate of 0 but no TOTAL PATIENTS, so it may be an empty week.")
-        region = "us" if "national" in (simplify(kind), simplify(name)) else name
+        region = "us" if "national" in (simplify(kind), simplify(name)) else "" if name == "X" else name
         entries.append(Entry(line, rate, region, Unit.PERCENT, When(year=year, week=week), scheme="ILINet"))
     return Reading(
         "CDC ILINet", sheet.name, "% weighted ILI, or unweighted where there is none", entries, country="us"
