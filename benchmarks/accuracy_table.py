@@ -32,7 +32,7 @@ def fludetector(home, *arguments):
 
 
 def errors_of(case):
-    """Absolute errors [series, weeks, MODELS], NaN where a series lacks the week. A series is a region at a lag."""
+    """Absolute errors [series, weeks, MODELS], NaN where missing. A series is a region at a lag."""
     reference = csv.DictReader((case / "reference.csv").read_text().splitlines())
     rows = {(row["region"], row["lag"], row["week_start"]): row for row in reference}
     regions, lags, weeks = (sorted(set(column)) for column in zip(*rows, strict=True))

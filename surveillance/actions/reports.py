@@ -71,19 +71,7 @@ class RatesUpload:
         lines = sorted(f"{r.region} {r.week_start.toordinal()} {r.rate} {r.published}" for r in self.rates)
         self.report.digest = hashlib.sha256("\n".join(lines).encode()).hexdigest()
         twins = Report.objects.filter(digest=self.report.digest, status=Report.Status.STORED)
-        if twins.exists():
-            self._repeat(dated)
-
-    def _repeat(self, dated: dict[tuple[str, date], date]) -> None:
-        """The same file again changes nothing, even where a later upload of the same date displaced it."""
-        self.outcome.repeated, self.changed_from = True, {}
-        self.outcome.counts["revised"] = 0
-        self.outcome.kept = [
-            Kept(code, week, stored[week], dated[code, week], rate)
-            for code, (stored, given) in self.outcome.series.items()
-            for week, rate in given.items()
-            if stored[week] != rate
-        ]
+        self.outcome.repeated = twins.exists() and not self.changed_from
 
     def _published(self, rate: Rate) -> date:
         return rate.published or self.guess

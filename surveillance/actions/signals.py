@@ -46,7 +46,7 @@ class TableUpload:
                 "unchanged": len(table.days) - len(self.changed),
             },
             series=self._series(),
-            warnings=[f"The column {name!r} holds text, and was not read." for name in table.ignored],
+            warnings=[f"The column {name!r} holds no counts, and was not read." for name in table.ignored],
             repeated=not self.changed,
         )
 
@@ -160,7 +160,10 @@ def remove_table(report: Report) -> None:
     others = Report.objects.filter(status=Report.Status.STORED, regions=region).exclude(source_name="")
     for other in others.order_by("stored_at"):
         if other.source_name.strip().casefold() == source.name.casefold():
-            TableUpload(other).store()
+            try:
+                TableUpload(other).store()
+            except Refusal:
+                raise Refusal(f"The later upload {other} rests on this one. Undo that first.") from None
     if not SignalRow.objects.filter(source=source).exists() and not source.run_set.exists():
         source.delete()
     PendingChange.objects.note(Region.objects.around([region.pk]))

@@ -20,6 +20,7 @@ def fill_with_simulation() -> Run:
         )
     Site.objects.update(simulated=True)
     epidemic = Epidemic(today=Region.objects.get(code="uk").today())
+    Region.objects.filter(country="uk").update(season_week=epidemic.season_week, excluded_seasons="")
     import_file(name="simulated-rates.csv", content=epidemic.report(), options=Options())
     stream = io.BytesIO(simulated_posts(epidemic))
     return import_posts(name="simulated-posts.jsonl", stream=stream, source_name="simulated posts")

@@ -43,7 +43,7 @@ def load_evidence(region: Region, basis: Basis, since: date = date.min) -> Evide
     ]
     # Weights carry over to a larger area only when they apply to shares, not to raw counts.
     pairs = [
-        (taught, own)
+        (taught.without_silent_terms(), own.without_silent_terms(heard_in=taught))
         for taught, own in pairs
         if taught.totals is not None
         and own.totals is not None
@@ -55,7 +55,7 @@ def load_evidence(region: Region, basis: Basis, since: date = date.min) -> Evide
 
 def _signals(region: Region, sources: list[Source], since: date) -> tuple[Signal, ...]:
     signals = (load_signal([region], source, since) for source in sources)
-    return tuple(signal for signal in signals if len(signal.days) and signal.terms)
+    return tuple(signal.without_silent_terms() for signal in signals if len(signal.days) and signal.terms)
 
 
 def evidence_to_judge(region: Region) -> Evidence:

@@ -56,6 +56,17 @@ class Signal:
         np.minimum.at(days, column, last)
         return days
 
+    def without_silent_terms(self, heard_in: "Signal | None" = None) -> Self:
+        """Most markers of a small source never occur. No model could use them, so they only cost time."""
+        heard = np.flatnonzero(
+            np.nan_to_num((heard_in or self).counts).any(0) | (np.arange(len(self.terms)) == 0)
+        )
+        findings = self.findings[np.isin(self.findings[:, 0], heard)]
+        findings = np.c_[np.searchsorted(heard, findings[:, 0]), findings[:, 1:]]
+        return replace(
+            self, terms=tuple(self.terms[n] for n in heard), counts=self.counts[:, heard], findings=findings
+        )
+
     def candidates(self, first_unseen: int, last_unseen: float = np.inf) -> Mask:
         """The terms that would be known without the posts of a period that a model must not see."""
         column, first, last = self.findings.T

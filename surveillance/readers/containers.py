@@ -44,9 +44,9 @@ def zipped_tables(content: bytes) -> dict[str, bytes] | None:
 
 def workbook_sheets(content: bytes) -> list[Sheet]:
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         grids = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             for name in workbook.sheet_names
         }
     except CalamineError:

@@ -28,7 +28,7 @@ def parse_number(cell: str, mark: str | None) -> float | None:
     """None for a missing value. `mark` is the table's decimal mark, where that is known."""
     if cell.casefold() in MISSING:
         return None
-    text = cell.removesuffix("%").rstrip().replace("−", "-")
+    text = cell.rstrip("*†").removesuffix("%").rstrip().replace("−", "-")
     if AMBIGUOUS.fullmatch(text):
         if mark is None:
             raise Refusal(f"{cell!r} can be read in two ways. Save numbers without thousands separators.")

@@ -14,6 +14,7 @@ from surveillance.readers.table import Table
 
 DATE = "date|day|weekstart|week"
 GOOGLE_PLACE = re.compile(r": \(.+\)$")
+CALENDAR = ("year", "month", "week", "weekstart", "weekend", "isoweek", "epiweek")
 MAX_TERMS = 20_000
 
 
@@ -25,7 +26,7 @@ class CountTable:
     totals: Floats | None
     weekly: bool | None  # None where there are too few rows to tell.
     relative: bool  # Scaled to its own peak, as Google Trends does.
-    ignored: list[str]  # Columns of text.
+    ignored: list[str]  # Columns of text, or of the calendar.
 
 
 def read_count_table(content: bytes, today: date) -> CountTable:
@@ -36,7 +37,7 @@ def read_count_table(content: bytes, today: date) -> CountTable:
         raise Refusal("This table is monthly. Google Trends gives weeks for a period of up to five years.")
     if table is None:
         raise Refusal("A count table needs a column named 'date', a column per term, and rows below them.")
-    relative = all(GOOGLE_PLACE.search(heading) for heading in table.headings[1:] if heading)
+    relative = any(map(GOOGLE_PLACE.search, table.headings))
     table = _without_google_quirks(table, today) if relative else table
     days = _days(table)
     if max(days) > today:
@@ -45,7 +46,7 @@ def read_count_table(content: bytes, today: date) -> CountTable:
     columns = [
         n for n, heading in enumerate(table.headings) if heading and n not in (table.find(DATE), total)
     ]
-    remarks = [n for n in columns if _is_text(table.texts(n))]
+    remarks = [n for n in columns if table.names[n] in CALENDAR or _is_text(table.texts(n))]
     columns = [n for n in columns if n not in remarks]
     terms = [" ".join(table.headings[n].casefold().split()) for n in columns]
     _check_terms(terms, has_total=total is not None)

@@ -16,7 +16,7 @@ from surveillance.readers.numbers import decimal_mark, parse_number
 # A header is looked for in this many rows.
 HEADER_ROWS = 40
 MAX_ACROSS = 100
-FOOTNOTE = re.compile(r"[*†\[]|(notes?|sources?)\b|(\S+ ){4}", re.IGNORECASE)
+FOOTNOTE = re.compile(r"[*†\[]|(notes?|sources?)\b", re.IGNORECASE)
 
 T = TypeVar("T")
 
@@ -58,9 +58,10 @@ class Sheet:
             return None
         # Files joined end to end repeat their title and header.
         top = [row.cells for row in self.rows[: number + 1]]
-        rows = [
-            row for row in self.rows[number + 1 :] if row.cells not in top and not _is_footnote(row.cells)
-        ]
+        rows = [row for row in self.rows[number + 1 :] if row.cells not in top]
+        # Only at the end: a line of text further up may be the title of another table.
+        while rows and _is_footnote(rows[-1].cells, rows[-2].cells if len(rows) > 1 else [""]):
+            rows.pop()
         width = max(n for n, heading in enumerate(top[-1], 1) if heading)
         for line, cells in rows:
             if len(cells) < width or any(cells[len(top[-1]) :]):
@@ -84,8 +85,12 @@ class Sheet:
         return replace(self, rows=titles + rows)
 
 
-def _is_footnote(cells: list[str]) -> bool:
-    return bool(FOOTNOTE.match(cells[0])) and not any(cells[1:])
+def _is_footnote(cells: list[str], above: list[str]) -> bool:
+    """Words in a cell of their own, unless they are the start of a row that was cut off."""
+    prose = " " in cells[0] and cells[0][0].isalpha() and not any(cells[1:])
+    return bool(FOOTNOTE.match(cells[0])) or (
+        prose and not (above[0].startswith(cells[0]) and any(above[1:]))
+    )
 
 
 class Table:

@@ -34,6 +34,11 @@ class Epidemic:
         """The 40 weeks that end yesterday."""
         return np.arange(-POST_DAYS, 0) + self.today.toordinal()
 
+    @property
+    def season_week(self) -> int:
+        """The waves follow today's date, not the winter, so the seasons must too."""
+        return min((self.today - timedelta(weeks=14)).isocalendar().week, 52)
+
     @cached_property
     def _waves(self) -> list[tuple[float, float, float]]:
         random, now = np.random.default_rng(SEED), self.today.toordinal()
@@ -58,7 +63,7 @@ class Epidemic:
         """The noisy weekly rates that would be public by today, in the plain form."""
         random = np.random.default_rng(SEED)
         last = WeekSystem.ISO.start_of(self.today - timedelta(PUBLICATION_DELAY + 6))
-        starts = [last - timedelta(weeks=n) for n in range(53 * (EARLIER_SEASONS + 1))]
+        starts = [last - timedelta(weeks=n) for n in range(52 * EARLIER_SEASONS + 26)]
         lines = ["region,week_start,rate,unit,scheme"]
         for region in REGIONS:
             for start in reversed(starts):

@@ -160,7 +160,10 @@ def _add_thresholds(
     """Over their own season only."""
     first_day = date.fromordinal(thresholds.region.seasons.ends(thresholds.season)[0] - 6)
     span = max(first_day, estimates[0].day), max([estimates[-1].day, *(week.week_end for week in forecasts)])
-    for name, limit in zip(LEVELS[1:], thresholds.limits, strict=True):
+    # Up to the first that has not been reached. Higher ones would squash the curve.
+    highest = max(estimate.value for estimate in estimates)
+    reached = sum(limit < highest for limit in thresholds.limits)
+    for name, limit in zip(LEVELS[1:], thresholds.limits[: reached + 1], strict=False):
         figure.add_scatter(
             name="Thresholds",
             legendgroup="thresholds",

@@ -119,3 +119,9 @@ def test_the_latest_published_edition_wins_and_the_past_view_remains(run):
     assert rates(run) == [("wales", "2020-01-06", 3)]
     assert rates(run, "--as-of", "2020-01-30") == [("wales", "2020-01-06", 2)]
     assert rates(run, "--as-of", "2020-01-16") == []
+
+
+def test_on_a_tie_the_later_upload_wins_even_if_it_was_seen_before(run):
+    for rate in (1, 2, 1):
+        run.load("import_reports", [PLAIN, f"wales,2020-01-06,{rate},per_100k"])
+    assert rates(run) == [("wales", "2020-01-06", 1)]

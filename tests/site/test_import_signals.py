@@ -8,9 +8,10 @@ WEB = ("--region", "england", "--source", "web")
 
 
 def test_a_later_table_adds_and_revises_and_missing_stays_missing(run):
-    run.load("import_signals", ["date,flu", "2020-01-06,1", "2020-01-07,-0.5"], *WEB)
+    run.load("import_signals", ["year,date,flu", "2020,2020-01-06,1", "2020,2020-01-07,-0.5"], *WEB)
     run.load("import_signals", ["Date;Cough;FLU;Remarks", "2020-01-07;3;;late", "2020-01-08;4;5;"], *WEB)
     rows = [(row["flu"], row["cough"]) for row in run("export_counts", "--region", "england")]
+    assert Source.objects.get().terms == ["flu", "cough"]
     assert rows == [("1", ""), ("-0.5", "3"), ("5", "4")]
 
 

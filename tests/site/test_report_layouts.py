@@ -171,6 +171,19 @@ TURN_OF_YEAR = ["england 2022-12-26 1.234 per_100k", "england 2023-01-02 20 per_
             (*WALES, "--season", 2019),
             ["wales 2019-12-23 1 per_100k", "wales 2019-12-30 2 per_100k"],
         ),
+        (
+            "season,week,rate\n2022/23,40,1\n,1,\n,39,2\n2023/24,42,3\n,43,4*\nProvisional data",
+            WALES,
+            [
+                f"wales {day} {n} per_100k"
+                for n, day in enumerate(("2022-10-03", "2023-09-25", "2023-10-16", "2023-10-23"), 1)
+            ],
+        ),
+        (
+            "ILI (95% of practices)\nweek,rate\n2024-W01,7.5\nSource:,RCGP",
+            WALES,
+            ["wales 2024-01-01 7.5 per_100k"],
+        ),
         ("ILI in Wales\nDate,Rate per 100k\n19/01/2020,2", (), ["wales 2020-01-13 2 per_100k"]),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else str(value)[:20],
@@ -190,6 +203,12 @@ def test_each_layout_gives_its_rates(run, content, options, expected):
         (zipped({"Index/Document.iwa": ""}), (), "Apple Numbers"),
         (zipped({"big.csv": "0" * 2_000_000}), (), "unpacks to over"),
         ("Week,Rate\n52,1", WALES, "--season"),
+        ("ILI in England\nweek,rate\n2024-W01,1", WALES, "title names the region england"),
+        ("ILI in Wales\nweek,rate\n2024-W01,1\nILI in Scotland\nweek,rate\n2024-W02,3", WALES, "Line 4"),
+        ("week,Rate (per 10k)\n2024-W01,1", WALES, "per 10k"),
+        ("COVID-19 rate\nweek,rate\n2024-W01,1", WALES, "COVID"),
+        ("week,Wales (65+)\n2024-W01,1", WALES, "all-ages"),
+        (ILINET + "HHS Regions,Region 4,2020,1,2,3,9\nHHS Reg", (), "cut off"),
         ("Week,Rate\n2019-W52,1", ("--region", "wales"), "--unit"),
         ("Date,Rate\n06/01/2020,1", WALES, "day or the month first"),
         ("Swab positivity (%)\nWeek,Wales\n2020-W01,30", (), "Swab"),

@@ -121,7 +121,7 @@ def test_agreement_with_the_labels_kept_apart_does_not_fall(real_data):
         kept_apart.labels[:, 1] == 1,
         np.array(verdicts(shipped().probabilities(kept_apart.texts))) == "infection",
     )
-    assert 2 * (truth & said).sum() / (truth.sum() + said.sum()) >= 0.83
+    assert 2 * (truth & said).sum() / (truth.sum() + said.sum()) >= 0.84
 
 
 def test_headlines_are_seldom_infections(real_data):

@@ -221,3 +221,12 @@ def test_estimates_are_finite_ordered_and_never_negative(rates, sign):
         assert np.isfinite(ordered).all()
         assert np.diff([0, *ordered]).min() >= -1e-9
     assert 0 <= answer.rising[0] <= 1
+
+
+@pytest.mark.parametrize("start", [0, 0.3])
+def test_bounds_stay_sensible_after_a_run_of_equal_rates(start):
+    rates = np.array([start] * 8 + [0.4, 0.9, 1.5, 2.1, 3, 4.2, 5])
+    editions = replace(only(slice(len(rates))), values=rates)
+    for answer in answers([12, 13, 14, 15], signals=(), editions=editions):
+        assert answer.bounds.lower50 < answer.bounds.upper50
+        assert answer.bounds.upper95 < 15 * answer.value

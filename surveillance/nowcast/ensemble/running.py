@@ -46,6 +46,11 @@ def ratio(above: Floats, below: Floats) -> Floats:
 
 
 def running_correlation(X: Floats, y: Floats) -> Floats:
-    X, y = X + 0 * y, y + 0 * X  # Missing in one is missing in both.
-    x_mean, y_mean, xx, yy, xy = (running_mean(values, 104) for values in (X, y, X * X, y * y, X * y))
-    return ratio(xy - x_mean * y_mean, np.sqrt(((xx - x_mean**2) * (yy - y_mean**2)).clip(0) + 1e-12))
+    """Of each column of X with the one column of y."""
+    both, found = np.isfinite(X + y), np.full(X.shape, np.nan)
+    rows = slice(int(np.argmax(both.any(1))), None)  # A young source has many empty rows before these.
+    X, y = (np.where(both[rows], values[rows], 0) for values in (X, y))
+    share = ratio(np.ones(1), running_sum(both[rows].astype(float), 104))
+    x_mean, y_mean, xx, yy, xy = (running_sum(values, 104) * share for values in (X, y, X * X, y * y, X * y))
+    found[rows] = (xy - x_mean * y_mean) / np.sqrt(((xx - x_mean**2) * (yy - y_mean**2)).clip(0) + 1e-12)
+    return found

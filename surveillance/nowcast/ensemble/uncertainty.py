@@ -13,6 +13,8 @@ from surveillance.nowcast.ensemble.track import OFFSET, Track, weeks_until_known
 POWER = 0.15
 RECENT_HALF_LIFE = 8
 DEGREES_OF_FREEDOM = 4
+# After a very calm spell, one error can be hundreds of times the usual. These keep the bounds sensible.
+MAX_SURPRISE, MAX_WIDTH = 5, 0.7
 
 
 def _flat(track: Track, rates: Floats) -> Floats:
@@ -24,6 +26,8 @@ class Spread:
         self._track, self._delay = track, weeks_until_known(days)
         self._centre = _flat(track, blend.rates)
         errors = np.abs(_flat(track, track.after(days)) - self._centre)
+        # Weeks before the first rate above zero have no scale, and a run of equal rates teaches nothing.
+        errors[(np.fmax.accumulate(track.rates) == 0) | (errors < 1e-9)] = np.nan
         recent, lasting = (
             running_mean(errors, half_life, self._delay) for half_life in (RECENT_HALF_LIFE, 104)
         )
@@ -34,21 +38,23 @@ class Spread:
 
     def quantiles(self, week: int, levels: Floats) -> Floats:
         known = slice(max(week - self._delay + 1, 0))
-        for errors, size in ((self._errors / self._size, self._size[week]), (self._errors, 1)):
+        for errors, size in (
+            (np.minimum(self._errors / self._size, MAX_SURPRISE), self._size[week]),
+            (self._errors, 1),
+        ):
             sample = errors[known][np.isfinite(errors[known])][-ERROR_WEEKS:]
             if len(sample) >= 2 * MIN_ERRORS:
                 widths = size * offsets(sample, levels)
                 break
         else:
             # No record yet at this distance, so weekly changes are taken to add up.
-            steps = np.abs(
-                _flat(self._track, earlier(self._track.rates, 1)) - _flat(self._track, self._track.rates)
-            )
-            sample = steps[: week + 1][np.isfinite(steps[: week + 1])]
-            widths = self._delay * offsets(
+            flat = (self._track.rates[: week + 1] / self._track.typical[week] + OFFSET) ** POWER
+            sample = np.abs(np.diff(flat))
+            sample = sample[sample > 0]
+            widths = np.sqrt(self._delay) * offsets(
                 sample if len(sample) >= MIN_ERRORS else np.full(MIN_ERRORS, 0.1), levels
             )
-        relative = (self._centre[week] + widths).clip(0) ** (1 / POWER)
+        relative = (self._centre[week] + widths.clip(max=MAX_WIDTH)).clip(0) ** (1 / POWER)
         rates: Floats = (relative - OFFSET).clip(0) * self._track.typical[week]
         return rates
 

@@ -18,12 +18,17 @@ UNITS = {
     Unit.PER_100K: re.compile(r"(per|/)[ _]?(100[ ,._]?000|100[ _]?k)( (people|population))?", re.IGNORECASE),
     Unit.PERCENT: re.compile(r"%|per ?cent(age)?( of consultations)?", re.IGNORECASE),
 }
-OTHER_UNIT = re.compile(r"per ?(1[ ,.]?000|10[ ,.]?000|million)\b|100[ ,.]?000 consultations", re.IGNORECASE)
+OTHER_UNIT = re.compile(r"per ?(10?[ ,.]?000|10? ?k|million)\b|100[ ,.]?000 consultations", re.IGNORECASE)
 OTHER_MEASURE = re.compile(
     r"positiv|swab|specimen|google|search quer|flusurvey|attendance"
     r"|hospital|admission|death|mortality|uptake|\bLRTI\b|\bARI\b",
     re.IGNORECASE,
 )
+
+OTHER_ILLNESS = re.compile(r"covid|\bRSV\b|asthma|bronch|pneumonia", re.IGNORECASE)
+AGE_BAND = re.compile(r"\(.*(\d ?(-|–|to) ?\d\d?\b|\d ?\+|under \d|over \d).*\)|\baged? \d", re.IGNORECASE)
+# "95% of practices" is no unit.
+STATED_SHARE = re.compile(r"\d ?(%|per ?cent)", re.IGNORECASE)
 
 
 class Column(NamedTuple):
@@ -65,17 +70,12 @@ def _rate_columns(table: Table, context: Context) -> list[Column]:
 def _read(table: Table, columns: list[Column], title: str, context: Context) -> Reading:
     headings = [table.headings[column.position] for column in columns]
     described = " ".join([title, *headings, *{*table.texts("metric|indicator|measure|target")}])
-    if other := OTHER_MEASURE.search(described.replace("_", " ")) or OTHER_UNIT.search(described):
-        raise Refusal(f"This table says {other[0]!r}, so it is not of consultation rates that can be used.")
+    _check_subject(described.replace("_", " "), headings)
     table = table.where("age|agegroup", "", "all", "allages", "total")
     weeks = read_weeks(table)
     title_seasons = {season_of(match[0]) for match in week_columns.SEASON.finditer(title)} - {None}
     season = title_seasons.pop() if len(title_seasons) == 1 else context.options.season
-    title_region = (
-        ""
-        if context.options.region or table.find(REGION) is not None
-        else context.catalogue.mentioned_in(title)
-    )
+    title_region = _title_region(table, columns, title, context)
     shared = (
         table.texts(REGION),
         table.parsed("unit|units", _stated_unit),
@@ -87,7 +87,7 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
         first_year = column.season or season
         dated = in_season(weeks, first_year) if first_year else weeks
         cells = " ".join(table.texts(column.position))
-        column_unit = _unit_in(heading) or _unit_in(cells) or _unit_in(title)
+        column_unit = _unit_in(heading) or _unit_in(cells) or _unit_in(STATED_SHARE.sub("", title))
         entries += [
             Entry(
                 line,
@@ -111,6 +111,26 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
     ]
     notes = (f"These columns were not read: {', '.join(ignored)}.",) if ignored else ()
     return Reading("Typed table", table.sheet.name, ", ".join(headings), entries, notes=notes)
+
+
+def _check_subject(described: str, headings: list[str]) -> None:
+    other = (
+        OTHER_MEASURE.search(described)
+        or OTHER_UNIT.search(described)
+        or (None if re.search(r"(?i)\bILI\b|flu(enza)?.like", described) else OTHER_ILLNESS.search(described))
+        or next(filter(None, map(AGE_BAND.search, headings)), None)
+    )
+    if other:
+        raise Refusal(f"This table says {other[0]!r}, so it is not of the all-ages ILI rate in a known unit.")
+
+
+def _title_region(table: Table, columns: list[Column], title: str, context: Context) -> str:
+    if table.find(REGION) is not None or columns[0].region:
+        return ""
+    named, given = context.catalogue.mentioned_in(title), context.options.region
+    if named and given not in ("", named):
+        raise Refusal(f"The title names the region {named}, but {given} was given. Correct one of them.")
+    return named
 
 
 def _unit_in(text: str) -> Unit | None:

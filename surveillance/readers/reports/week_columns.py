@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from itertools import accumulate
 from typing import NamedTuple
 
 from surveillance.errors import Refusal
@@ -44,21 +45,32 @@ def season_of(label: str) -> int | None:
 
 
 def read_weeks(table: Table) -> list[When]:
-    """As far as the table states them. A year that is written once holds for the rows below it."""
+    """As far as the table states them. A year or season that is written once holds for the rows below."""
     first = next(filter(None, table.texts(WEEK)), "")
     numbered = not first or NUMBER.fullmatch(first) or YEAR_AND_WEEK.fullmatch(first)
     weeks = table.parsed(WEEK, year_and_week) if numbered else [(None, None)] * len(table.rows)
     days = table.dates("date" if numbered else WEEK)
     found, year, previous = [], None, 0
-    columns = table.dates(START), table.dates(END), table.numbers("year|isoyear"), table.texts("season")
-    for (own_year, week), day, start, end, stated, season in zip(weeks, days, *columns, strict=True):
+    columns = table.dates(START), table.dates(END), table.numbers("year|isoyear")
+    for (own_year, week), day, start, end, stated in zip(weeks, days, *columns, strict=True):
         if stated is None and year and week and week < previous - 26:
             year += 1
         year, previous = stated or year, week or previous
-        if week and (first_year := season_of(season)) and not stated:
-            own_year = own_year or first_year + (week < FIRST_SEASON_WEEK)
         found.append(When(start, end, own_year or year, week, day))
+    seasons = list(accumulate(table.parsed("season", _stated_season), lambda above, own: own or above))
+    for season in set(seasons) - {0}:
+        rows = [n for n, stated_season in enumerate(seasons) if stated_season == season]
+        for n, when in zip(rows, in_season([found[n] for n in rows], season), strict=True):
+            found[n] = when
     return found
+
+
+def _stated_season(cell: str) -> int:
+    """0 for an empty cell."""
+    season = int(cell) if cell.isdecimal() and len(cell) == 4 else season_of(cell)
+    if cell and not season:
+        raise Refusal(f"{cell[:40]!r} is not a season, such as 2023/24.")
+    return season or 0
 
 
 def in_season(weeks: list[When], season: int) -> list[When]:
