@@ -35,9 +35,7 @@ def summarise(region: Region, basis: Basis, results: Results) -> None:
     summary.lacks = results.lacks or ("" if latest else NO_OVERLAP)
     summary.sources = [_source(signal) for signal in signals]
     summary.locations = _locations(region, signals)
-    summary.talk = weekly_talk(
-        signals, basis.editions.known()[: 0 if basis.borrowed else None], region.week_system
-    )
+    summary.talk = weekly_talk(signals, basis.official, region.week_system)
     summary.level, summary.level_week_end = "", None
     Scorecard.objects.filter(region=region).delete()
     if latest and latest.day in results.uses:

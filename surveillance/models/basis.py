@@ -8,7 +8,7 @@ from django.utils.text import get_text_list
 
 from surveillance.models.rates import OfficialRate
 from surveillance.models.regions import Region
-from surveillance.nowcast.rates import Editions, population_mean
+from surveillance.nowcast.rates import Editions, Rates, population_mean
 
 # Parts stand for the whole when they hold this share of its people, which allows for small territories.
 WHOLE = 0.99
@@ -21,6 +21,11 @@ class Basis:
     scheme: str
     parts: list[Region]  # Empty where the rates are the region's own.
     borrowed: bool  # The parts are not the whole, so their rates can teach but not judge.
+
+    @property
+    def official(self) -> Rates:
+        """The rates that the region can be measured by."""
+        return self.editions.known()[: 0 if self.borrowed else None]
 
     @property
     def explanation(self) -> str:

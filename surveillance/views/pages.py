@@ -46,7 +46,7 @@ def region(request: HttpRequest, code: str) -> HttpResponse:
     forecasts = proven_forecasts(latest, card) if latest else []
     thresholds = area.thresholds.filter(season=area.seasons.of(latest.day)).first() if latest else None
     basis = rate_basis(area)
-    rates, unit = basis.editions.known()[: 0 if basis.borrowed else None], UNIT_LABELS.get(basis.unit, "")
+    rates, unit = basis.official, UNIT_LABELS.get(basis.unit, "")
     chart = (
         region_chart(estimates, forecasts, rates, periods, thresholds, unit) if latest or len(rates) else None
     )

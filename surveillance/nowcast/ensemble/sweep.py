@@ -1,8 +1,11 @@
 """One sweep of the ensemble over a stretch of weeks, for one age of the last report and of each source."""
 
+import hashlib
 from collections.abc import Sequence
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.ensemble.history_features import Features
@@ -32,11 +35,9 @@ class Sweep:
         for name, age in source_ages.items():
             terms = [_terms(*pair, name, ends, age) for pair in zip(regions, rates, strict=True)]
             for power, tracks in self.tracks.items():
+                pairs = enumerate(zip(tracks, terms, strict=True))
                 self.readings[power].append(
-                    [
-                        given and read_source(track, given, age, RELATED_TERMS if number else OWN_TERMS)
-                        for number, (track, given) in enumerate(zip(tracks, terms, strict=True))
-                    ]
+                    [given and _read(track, given, age, own=not n) for n, (track, given) in pairs]
                 )
         self._blends: dict[int, Blend] = {}
         self._spreads: dict[int, Spread] = {}
@@ -64,6 +65,19 @@ class Sweep:
     def own_readings(self) -> list[Reading]:
         """Of each source, on the logarithmic scale."""
         return [reading for source in self.readings[0] if (reading := source[0])]
+
+
+def _inputs_key(track: Track, terms: Terms, age: int, *, own: bool) -> tuple[object, ...]:
+    digest = hashlib.sha256()
+    for values in (track.ends, track.rates, *terms):
+        digest.update(b"" if values is None else values.tobytes())
+    return digest.digest(), track.power, age, own
+
+
+# Regions that are refreshed or backtested together have most of their related regions in common.
+@cached(LRUCache(96), key=_inputs_key, lock=Lock())
+def _read(track: Track, terms: Terms, age: int, *, own: bool) -> Reading:
+    return read_source(track, terms, age, OWN_TERMS if own else RELATED_TERMS)
 
 
 def _terms(region: Evidence, rates: Floats, name: str, ends: Ints, age: int) -> Terms | None:
