@@ -1,10 +1,12 @@
 """Workbooks and zip archives."""
 
 import io
+import re
 import unicodedata
 import zipfile
 import zlib
 from datetime import datetime
+from functools import reduce
 
 from python_calamine import CalamineError, CalamineWorkbook
 
@@ -13,6 +15,9 @@ from surveillance.readers.table import Row, Sheet
 
 MAX_UNPACKED = 500 * 1024**2
 MAX_MEMBERS = 2000
+MAX_CELLS = 20_000_000
+# Of a cell with content. One that is only formatted closes its own tag.
+CELL_ADDRESS = re.compile(rb'<c r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 DAMAGED = "The file is damaged or protected by a password, and cannot be opened. Download it again."
@@ -29,6 +34,9 @@ def zipped_tables(content: bytes) -> dict[str, bytes] | None:
                 )
             names = archive.namelist()
             if WORKBOOK_PARTS.intersection(names):
+                for name in names:
+                    if name.startswith("xl/worksheets/"):
+                        _check_extent(archive.read(name))
                 return None
             if any(name.endswith(".iwa") for name in names):
                 raise Refusal("This is an Apple Numbers document. In Numbers, export it as CSV.")
@@ -40,6 +48,16 @@ def zipped_tables(content: bytes) -> dict[str, bytes] | None:
             return {name: archive.read(name) for name in wanted}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
         raise Refusal(DAMAGED) from None
+
+
+def _check_extent(sheet: bytes) -> None:
+    """A sheet is held as a full grid, so one stray cell in its far corner would exhaust memory."""
+    columns = {match[1] for match in CELL_ADDRESS.finditer(sheet)}
+    width = max(
+        (reduce(lambda number, letter: 26 * number + letter - 64, column, 0) for column in columns), default=0
+    )
+    if width * max((int(match[2]) for match in CELL_ADDRESS.finditer(sheet)), default=0) > MAX_CELLS:
+        raise Refusal(f"A sheet spans over {MAX_CELLS:,} cells. Delete what lies far outside its table.")
 
 
 def workbook_sheets(content: bytes) -> list[Sheet]:

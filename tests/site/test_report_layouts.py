@@ -200,6 +200,11 @@ def test_each_layout_gives_its_rates(run, content, options, expected):
     [
         (workbook(*DECOYS), WALES, "without the RCGP consultation rate"),
         (workbook(*DECOYS)[:-40], (), "damaged"),
+        (
+            zipped({"xl/workbook.xml": "", "xl/worksheets/1.xml": '<c r="XFD1048576"><v>1</v></c>'}),
+            (),
+            "spans over",
+        ),
         (zipped({"Index/Document.iwa": ""}), (), "Apple Numbers"),
         (zipped({"big.csv": "0" * 2_000_000}), (), "unpacks to over"),
         ("Week,Rate\n52,1", WALES, "--season"),
