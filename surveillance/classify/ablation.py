@@ -32,7 +32,7 @@ def experiments(training: Labelled, test: Labelled) -> Iterator[tuple[str, Float
 def curves_page(labels: Floats, models: dict[str, Floats]) -> str:
     """Precision-recall curves of the three stages, as a page that needs no network."""
     figure = make_subplots(
-        1, 3, subplot_titles=TASKS[:3], shared_yaxes=True, x_title="Recall", y_title="Precision"
+        3, 1, subplot_titles=TASKS[:3], shared_xaxes=True, x_title="Recall", y_title="Precision"
     )
     for (name, probabilities), colour in zip(models.items(), COLOURS, strict=False):
         for n, (task, pair) in enumerate(tasks(labels, probabilities).items()):
@@ -41,5 +41,5 @@ def curves_page(labels: Floats, models: dict[str, Floats]) -> str:
                 curve = go.Scatter(
                     x=recall, y=precision, name=name, legendgroup=name, showlegend=n == 0, line_color=colour
                 )
-                figure.add_trace(curve, 1, 1 + TASKS.index(task))
-    return str(figure.update_layout(template="simple_white", height=480).to_html())
+                figure.add_trace(curve, 1 + TASKS.index(task), 1)
+    return str(figure.update_layout(template="simple_white", height=1000, legend_orientation="h").to_html())

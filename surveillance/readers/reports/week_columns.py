@@ -58,7 +58,7 @@ def read_weeks(table: Table) -> list[When]:
         year, previous = stated or year, week or previous
         found.append(When(start, end, own_year or year, week, day))
     written = table.parsed("season", _stated_season)
-    seasons = list(accumulate(written, lambda above, own: own or above))
+    seasons: list[int] = list(accumulate(written, lambda above, own: own or above))
     for season in set(seasons) - {0}:
         rows = [n for n, stated_season in enumerate(seasons) if stated_season == season]
         for n, when in zip(rows, in_season([found[n] for n in rows], season), strict=True):
