@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from itertools import accumulate
 from typing import NamedTuple
 
 from surveillance.errors import Refusal
@@ -57,8 +56,9 @@ def read_weeks(table: Table) -> list[When]:
             year += 1
         year, previous = stated or year, week or previous
         found.append(When(start, end, own_year or year, week, day))
-    written = table.parsed("season", _stated_season)
-    seasons: list[int] = list(accumulate(written, lambda above, own: own or above))
+    seasons = table.parsed("season", _stated_season)
+    for n in range(1, len(seasons)):
+        seasons[n] = seasons[n] or seasons[n - 1]
     for season in set(seasons) - {0}:
         rows = [n for n, stated_season in enumerate(seasons) if stated_season == season]
         for n, when in zip(rows, in_season([found[n] for n in rows], season), strict=True):
