@@ -6,7 +6,7 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from surveillance.simulation.epidemic import Epidemic
+from surveillance.simulation.epidemic import REGIONS, Epidemic
 from surveillance.weeks import WeekSystem
 from tests import made_up
 
@@ -84,8 +84,16 @@ def test_in_the_scare_awareness_jumps_but_infection_and_the_estimate_do_not(page
     }
     assert rise["Awareness"] > 5
     assert rise["Infection"] < 1.5
-    for region in ("south-england", "north-england", "central-england-wales"):
-        for estimate in page.request.get(f"/api/v1/regions/{region}/estimates").json()["estimates"]:
-            days = date.fromisoformat(estimate["date"]).toordinal() - np.arange(7)
+
+    def errors_in_the_scare(region, model):
+        for row in page.request.get(f"/api/v1/regions/{region}/estimates?model={model}").json()["estimates"]:
+            days = date.fromisoformat(row["date"]).toordinal() - np.arange(7)
             if epidemic.scare(days).max() > 0.05:
-                assert estimate["estimate"] == pytest.approx(epidemic.rate(region, days).mean(), abs=3)
+                yield abs(row["estimate"] - epidemic.rate(region, days).mean())
+
+    for region in REGIONS:
+        default, paper = (list(errors_in_the_scare(region, model)) for model in ("default", "paper"))
+        # In the calm weeks before, sampling noise alone puts it up to 4 off.
+        assert np.mean(default) < 2
+        assert max(default) < 5
+        assert max(paper) > 10
