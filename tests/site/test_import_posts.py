@@ -1,3 +1,5 @@
+import io
+
 import pytest
 from django.core.management import CommandError
 
@@ -157,3 +159,12 @@ def test_french_markers_are_found_without_a_list(run):
     )
     assert Marker.objects.get(stem="courbatur", language="fr").origin == "found"
     assert column(run, "fr", "courbatur") == {"2020-01-06": "6"}
+
+
+def test_locate_shows_where_a_profile_would_count(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"Cardiff\nBrooklyn, NY\nEarth\n")))
+    assert [(row["place"], row["regions"]) for row in run("locate")] == [
+        ("Cardiff", "central-england-wales england-wales uk wales"),
+        ("New York City", "census-mid-atlantic hhs-2 us us-ny us-nyc"),
+        ("", ""),
+    ]
