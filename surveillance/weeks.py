@@ -9,6 +9,7 @@ from surveillance.errors import Refusal
 
 # A report without a date is taken to appear this many days after its last week ends.
 PUBLICATION_DELAY = 6
+UNIX_DAY_ZERO = date(1970, 1, 1).toordinal()
 
 
 class WeekSystem(StrEnum):

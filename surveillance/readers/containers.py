@@ -52,12 +52,16 @@ def zipped_tables(content: bytes) -> dict[str, bytes] | None:
 
 def _check_extent(sheet: bytes) -> None:
     """A sheet is held as a full grid, so one stray cell in its far corner would exhaust memory."""
-    columns = {match[1] for match in CELL_ADDRESS.finditer(sheet)}
-    width = max(
-        (reduce(lambda number, letter: 26 * number + letter - 64, column, 0) for column in columns), default=0
-    )
-    if width * max((int(match[2]) for match in CELL_ADDRESS.finditer(sheet)), default=0) > MAX_CELLS:
+    columns, height = set(), 0
+    for match in CELL_ADDRESS.finditer(sheet):
+        columns.add(match[1])
+        height = max(height, int(match[2]))
+    if max(map(_column_number, columns), default=0) * height > MAX_CELLS:
         raise Refusal(f"A sheet spans over {MAX_CELLS:,} cells. Delete what lies far outside its table.")
+
+
+def _column_number(letters: bytes) -> int:
+    return reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
 
 
 def workbook_sheets(content: bytes) -> list[Sheet]:

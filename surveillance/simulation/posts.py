@@ -8,13 +8,13 @@ import polars as pl
 from surveillance.places.regions import data_rows
 from surveillance.simulation import phrases
 from surveillance.simulation.epidemic import SEED, Epidemic
+from surveillance.weeks import UNIX_DAY_ZERO
 
 POSTS_PER_DAY = 1000
 LARGE_CENTRES = {"London": 8, "Birmingham": 3, "Manchester": 3, "Glasgow": 2, "Leeds": 2, "Liverpool": 2}
 # Far above real life, so that a thousand posts a day carry the signal of the paper's 200,000.
 ILL_SHARE_PER_RATE = 0.0016
 AWARE_SHARE, SCARE_SHARE = 0.012, 0.2
-UNIX_DAY_ZERO = 719_163
 
 
 def simulated_posts(epidemic: Epidemic) -> bytes:

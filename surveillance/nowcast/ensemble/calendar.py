@@ -6,9 +6,9 @@ import numpy as np
 
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.ensemble.running import zeroed
+from surveillance.weeks import UNIX_DAY_ZERO
 
 YEAR = 365.25
-UNIX_DAY_ZERO = 719_163
 # Days from New Year's Day: Christmas itself, the holiday week, and the return to work and school.
 HOLIDAY_SPANS = ((-8, -5), (-4, 1), (2, 10))
 # The usual change is trusted as if this many earlier years had shown none.
