@@ -18,6 +18,11 @@ def schedule(sender: Celery, **_: Any) -> None:
         sender.add_periodic_task(
             crontab.from_string(cron), sender.signature(f"surveillance.tasks.{task}"), name=task
         )
+    # Reminders that piled up while no worker ran are worth nothing.
+    every = settings.LEASE_SECONDS
+    sender.add_periodic_task(
+        every, sender.signature("surveillance.tasks.tend"), name="tend", expires=10 * every
+    )
 
 
 app.on_after_configure.connect(schedule)

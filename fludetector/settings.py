@@ -93,13 +93,25 @@ ERVISS_URL = env.str(
     default="https://raw.githubusercontent.com/EU-ECDC/Respiratory_viruses_weekly_data/main/data/ILIARIRates.csv",
 )
 
+WIKIMEDIA_URL = env.str(
+    "FLUDETECTOR_WIKIMEDIA_URL", default="https://wikimedia.org/api/rest_v1/metrics/pageviews/"
+)
+JETSTREAM_URL = env.str(
+    "FLUDETECTOR_JETSTREAM_URL",
+    default="wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents",
+)
+X_URL = env.str("FLUDETECTOR_X_URL", default="https://api.x.com/2/")
+X_TOKEN = env.str("X_BEARER_TOKEN", default="")
+X_VOCABULARY = env.str("FLUDETECTOR_X_VOCABULARY", default="tweet")
+# How soon the work of a process that has died is taken up again.
+LEASE_SECONDS = env.int("FLUDETECTOR_LEASE_SECONDS", default=60)
 FETCH_CRON = env.str("FLUDETECTOR_FETCH_CRON", default="30 1 * * *")
 REFRESH_CRON = env.str("FLUDETECTOR_REFRESH_CRON", default="30 2 * * *")
 CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", default="") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 CELERY_BEAT_SCHEDULE_FILENAME = str(HOME / "beat-schedule")
 CELERY_TIMEZONE = TIME_ZONE
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_ACKS_LATE = True  # Every task is safe to run twice.
+CELERY_TASK_QUEUES = {"celery": {}, "bulk": {"exchange": "bulk", "routing_key": "bulk"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 

@@ -9,6 +9,8 @@ from django.contrib.auth.models import Group, Permission
 ANALYSTS = "Analysts"
 RIGHTS = {
     "report": "view add",
+    "postimport": "view add",
+    "collector": "view",
     "officialrate": "view",
     "hold": "view add change delete",
     "retraction": "view add",

@@ -18,11 +18,14 @@ CANDIDATES, SEARCHED = 1000, 100_000
 
 def least_certain(language: str, count: int) -> list[tuple[int, str]]:
     """Ids and texts of unlabelled posts. Without a classifier, simply the latest with a keyword."""
-    posts = Post.objects.filter(location__in=Location.objects.filter(region__language=language))
+    posts = Post.objects.filter(
+        location__in=Location.objects.filter(region__language=language), text__isnull=False
+    )
     newest = posts.aggregate(newest=Max("pk", default=0))["newest"]
     labelled = set(PostLabel.objects.values_list("post__text", flat=True))
     # By text, so that copies of a post are judged once.
-    ids = dict(posts.filter(pk__gt=newest - SEARCHED).order_by("-pk").values_list("text", "pk"))
+    latest = posts.filter(pk__gt=newest - SEARCHED).order_by("-pk").values_list("text", "pk")
+    ids = {text: pk for text, pk in latest if text}
     texts = [
         text
         for text, kept in zip(ids, has_keyword(list(ids), language), strict=True)
@@ -58,4 +61,4 @@ def site_labels(language: str) -> Labelled:
         posts |= read_labels(bytes(file.content))
     judged = PostLabel.objects.filter(post__location__region__language=language, related__isnull=False)
     rows = judged.order_by("pk").values_list("post__text", "related", "infection", "about_self")
-    return Labelled.of(posts | {row[0]: row[1:] for row in rows})
+    return Labelled.of(posts | {row[0]: row[1:] for row in rows if row[0]})

@@ -59,12 +59,16 @@ def check_language(language: str) -> None:
         raise Refusal(f"No region has the language {language!r}. Use an ISO 639 code, such as en or fr.")
 
 
-def import_markers(*, name: str, content: bytes, language: str) -> Run:
+def import_markers(*, name: str, content: bytes, language: str, processes: int = 1) -> Run:
     check_language(language)
     stems = set(stems_of(decode(content), language))
     with recorded(Run.Kind.MARKERS, name) as run:
         new = len(add_markers(stems, language=language))
-        run.counts = {"new markers": new, "known": len(stems) - new, "posts recounted": recount()}
+        run.counts = {
+            "new markers": new,
+            "known": len(stems) - new,
+            "posts recounted": recount(processes=processes),
+        }
     return run
 
 
@@ -112,12 +116,14 @@ def _discover(source: Source, language: str, month: date) -> int:
     cells = DailyCount.objects.filter(source=source, language=language, day__range=days)
     extent = cells.aggregate(posts=Sum("with_text"), last_day=Max("day"))
     locations = Location.objects.filter(region__language=language)
-    posts = Post.objects.filter(source=source, day__range=days, location__in=locations).exclude(text="")
+    posts = Post.objects.filter(source=source, day__range=days, location__in=locations).exclude(text=None)
     if extent["posts"] > DISCOVERY_POSTS:
         # Keys are hashes, so a range of them is a random sample.
         posts = posts.filter(key__lt=-(2**63) + 2**64 * DISCOVERY_POSTS // extent["posts"])
-    texts = list(posts.values_list("text", flat=True))
-    stems = companions(texts, language, filtered=source.kind == Source.Kind.FILTERED)
+    texts = list(filter(None, posts.values_list("text", flat=True)))
+    # Of a firehose, only the posts about flu are stored.
+    filtered = source.kind == Source.Kind.FILTERED or hasattr(source, "collector")
+    stems = companions(texts, language, filtered=filtered)
     with sole_writer():
         new = Marker.objects.add_new(stems, language, Marker.Origin.FOUND)
         found = Marker.objects.filter(language=language, origin=Marker.Origin.FOUND, stem__in=stems)

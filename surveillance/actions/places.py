@@ -5,12 +5,13 @@ from surveillance.models.site import sole_writer
 from surveillance.places.locator import Locator, Spot
 
 
+def rest_of(region: Region) -> Location:
+    """Where the region's posts count when they are in no urban centre."""
+    with sole_writer():
+        return Location.objects.get_or_create(region=region, latitude=None, defaults={"name": region.name})[0]
+
+
 def open_locator(default_region: Region | None = None) -> Locator:
-    if default_region:
-        with sole_writer():
-            Location.objects.get_or_create(
-                region=default_region, latitude=None, defaults={"name": default_region.name}
-            )
     fields = (
         "pk",
         "region__code",

@@ -1,138 +1,166 @@
-"""Files of posts into stored posts and daily counts."""
+"""An import of posts. Each part is stored with its counts in one transaction, so it can be run again."""
 
-from collections import Counter
-from collections.abc import Callable
-from hashlib import blake2b
-from typing import IO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 
-import numpy as np
 import polars as pl
+from django.db import DatabaseError
+from django.utils import timezone
 
-from surveillance.actions.markers import discover_markers, markers_in_use
-from surveillance.actions.places import open_locator
+from surveillance.actions.markers import discover_markers
+from surveillance.actions.places import open_locator, rest_of
 from surveillance.actions.recount import recount
-from surveillance.actions.tally import Tally, add_tallies, tally
+from surveillance.actions.spreading import spread
+from surveillance.actions.storing import Prepared, local_day
 from surveillance.errors import Refusal
-from surveillance.models import Location, Post, Region, Run, Site, Source
-from surveillance.models.runs import recorded
+from surveillance.models import Location, PendingChange, Region, Run, Source
+from surveillance.models.runs import describe
 from surveillance.models.site import sole_writer
 from surveillance.places.locator import NOWHERE, Locator
-from surveillance.readers.posts import Batch, read_posts
-from surveillance.text.tokens import mask
+from surveillance.readers.posts.batch import read_part
+from surveillance.readers.posts.parts import PART_BYTES, Part, Problem, cut
+from surveillance.readers.posts.unpacking import File
 
 OUTCOMES = ("stored", "duplicate", "repost", "unlocated", "bad")
 DEFAULT_SOURCES = {Source.Kind.SAMPLE: "posts", Source.Kind.FILTERED: "filtered-posts"}
+# About a second's work. Classifying is the slow step, and nearly every filtered post needs it.
+PART_RECORDS = {Source.Kind.SAMPLE.value: 40_000, Source.Kind.FILTERED.value: 5_000}
 
-Progress = Callable[[Run, Batch], None]
+
+def begin_import(
+    name: str, *, source_name: str = "", region: Region | None = None, filtered: bool = False
+) -> Run:
+    kind = Source.Kind.FILTERED if filtered else Source.Kind.SAMPLE
+    with sole_writer():
+        source = Source.objects.of_kind(source_name or DEFAULT_SOURCES[kind], kind)
+        if hasattr(source, "collector"):
+            raise Refusal(f"The source {source.name!r} is a live one. Use another source name.")
+        source.save()
+        if region:
+            rest_of(region)
+        return Run.objects.create(
+            kind=Run.Kind.POSTS,
+            subject=name[-255:],
+            source=source,
+            region=region,
+            status=Run.Status.IMPORTING,
+            counts=dict.fromkeys(OUTCOMES, 0),
+        )
 
 
 def import_posts(
-    *,
-    name: str,
-    stream: IO[bytes],
-    source_name: str = "",
-    region: Region | None = None,
-    filtered: bool = False,
-    progress: Progress = lambda run, batch: None,
+    run: Run, files: Iterable[File], processes: int = 1, progress: Callable[[Run], None] = lambda run: None
 ) -> Run:
-    """Each batch is stored with its counts in one transaction, so an interrupted import can be run again."""
-    kind = Source.Kind.FILTERED if filtered else Source.Kind.SAMPLE
-    with recorded(Run.Kind.POSTS, name, region=region, counts=dict.fromkeys(OUTCOMES, 0)) as run:
-        batches = read_posts(stream)
-        locator = open_locator(region)
-        for batch in batches:
-            posts = _located(batch.frame(), locator)
-            counts = Counter(
-                repost=batch.reposts, bad=len(batch.bad), unlocated=len(batch.posts) - len(posts)
-            )
-            if len(posts):
-                run.source = run.source or _source(source_name or DEFAULT_SOURCES[kind], kind)
-                counts["stored"] = _store(posts, run.source, run)
-                counts["duplicate"] = len(posts) - counts["stored"]
-            run.counts = {outcome: run.counts[outcome] + counts[outcome] for outcome in OUTCOMES}
-            progress(run, batch)
-        if not (run.source and run.first_day and run.last_day):
-            raise Refusal(_why_nothing(run.counts))
-        discover_markers(run.source, run.first_day, run.last_day)
-        recount()
+    """Here and now, rather than by the workers. The run's `error` says if it fell short."""
+    try:
+        size = PART_RECORDS[_importing(run.pk)[1].kind]
+
+        def seconds(part: Part) -> float:
+            return max(part.content.count(b"\n") / size, len(part.content) / PART_BYTES)
+
+        for _ in spread(partial(import_part, run.pk), parts_of(run.pk, files), processes, seconds):
+            progress(Run.objects.get(pk=run.pk))
+        run = finish_import(run.pk)
+    except BaseException as error:
+        with suppress(DatabaseError):
+            _abandon(run.pk, describe(error))
+        raise
+    recount(processes=processes)
     return run
 
 
-def _source(name: str, kind: Source.Kind) -> Source:
+def _abandon(run_id: int, cause: str) -> None:
     with sole_writer():
-        source = Source.objects.of_kind(name, kind)
-        source.save()
-    return source
+        Run.objects.filter(pk=run_id).update(error=cause, finished_at=timezone.now())
+        for source in Source.objects.filter(run=run_id):
+            source.delete_if_empty()
 
 
-def _why_nothing(counts: dict[str, int]) -> str:
-    if counts["unlocated"]:
-        return (
-            f"None of the {counts['unlocated']:,} posts is located in the UK or the US. "
-            "If they are all from one region, give it (--region)."
-        )
-    return f"There is no post to store: {counts['bad']:,} bad records and {counts['repost']:,} reposts."
+def _importing(run_id: int) -> tuple[Run, Source]:
+    run = Run.objects.select_related("source", "region").get(pk=run_id)
+    if run.status != Run.Status.IMPORTING or run.source is None:
+        raise Refusal("The import was stopped in the admin.")
+    return run, run.source
+
+
+def parts_of(run_id: int, files: Iterable[File]) -> Iterator[Part]:
+    return cut(files, partial(_note_problem, run_id), PART_RECORDS[_importing(run_id)[1].kind])
+
+
+def _note_problem(run_id: int, problem: Problem) -> None:
+    note = f"{problem.file}: {problem.cause}"
+    with sole_writer():
+        run = Run.objects.get(pk=run_id)
+        if note not in run.notes:
+            run.add_notes([note])
+        run.error = run.error or (note if problem.lost_posts else "")
+        run.save(update_fields=["notes", "error"])
+
+
+def import_part(run_id: int, part: Part, claim: Callable[[], bool] = lambda: True) -> None:
+    """`claim` is asked in the transaction, and says whether the part is still to be done."""
+    run, source = _importing(run_id)
+    batch = read_part(part)
+    posts = _located(batch.frame(), open_locator(run.region))
+    prepared = Prepared(posts, source, run)
+    counts = {"repost": batch.reposts, "unlocated": len(batch.posts) - len(posts), "bad": len(batch.bad)}
+    with sole_writer():
+        run, _ = _importing(run_id)
+        if not claim():
+            return
+        stored = prepared.store()
+        run.add_counts({**counts, "stored": stored, "duplicate": len(posts) - stored})
+        run.add_notes([f"{part.file}, line {line}: {cause}" for line, cause in batch.bad])
+        if len(posts):
+            days = posts["day"].unique().to_list()
+            run.cover(part.file_number, min(days), max(days), posts["location_id"].unique().to_list())
+        run.save()
 
 
 def _located(posts: pl.DataFrame, locator: Locator) -> pl.DataFrame:
     """The posts that have a location, with that and their local day."""
-    locations, zones = locator.locate(
-        posts["lat"].to_numpy(), posts["lon"].to_numpy(), posts["place"].to_list(), posts["profile"].to_list()
-    )
-    posts = posts.select(
-        "identity",
-        "text",
+    named = (posts[name].to_list() for name in ("place", "country", "profile"))
+    locations, zones = locator.locate(posts["lat"].to_numpy(), posts["lon"].to_numpy(), *named)
+    posts = posts.with_columns(
         location_id=pl.Series(locations),
         zone=pl.when("day_only").then(pl.lit("UTC")).otherwise(pl.Series(zones, dtype=pl.String)),
-        moment=pl.from_epoch(pl.col("seconds").floor().cast(pl.Int64)).dt.replace_time_zone("UTC"),
     ).filter(pl.col("location_id") != NOWHERE)
-    parts = [
-        part.with_columns(day=pl.col("moment").dt.convert_time_zone(str(zone)).dt.date())
-        for (zone,), part in posts.group_by("zone", maintain_order=True)
-    ]
-    return pl.concat(parts) if parts else posts
-
-
-def _keys(identities: pl.Series, source: Source) -> pl.Series:
-    """Salted by source, as one post may belong to two of them."""
-    keyed = blake2b(key=bytes.fromhex(Site.objects.get().hash_key), salt=b"%d" % source.pk, digest_size=8)
-    digests = bytearray()
-    for identity in identities.cast(pl.Binary).to_list():
-        hasher = keyed.copy()
-        hasher.update(identity)
-        digests += hasher.digest()
-    return pl.Series(np.frombuffer(digests, "<i8"))
-
-
-def _tallies(posts: pl.DataFrame) -> list[Tally]:
-    present = Location.objects.filter(pk__in=posts["location_id"].unique().to_list())
-    language = pl.col("location_id").replace_strict(dict(present.values_list("pk", "region__language")))
-    return [
-        part
-        for (code,), group in posts.group_by(language.alias("language"))
-        for part in tally(group, markers_in_use(str(code)))
-    ]
-
-
-def _store(posts: pl.DataFrame, source: Source, run: Run) -> int:
-    # PostgreSQL cannot store NUL.
-    texts = mask(posts["text"].str.replace_all("\0", " ", literal=True))
-    posts = posts.with_columns(text=texts, key=_keys(posts["identity"], source))
-    posts = posts.unique(["day", "key"], keep="first").sort("day", "key")
-    tallies = _tallies(posts)
-    rows = posts.with_columns(
-        day=pl.col("day").cast(pl.String),
-        created_at=pl.col("moment").dt.to_string("%Y-%m-%d %H:%M:%S"),
-        source_id=source.pk,
-        run_id=run.pk,
+    day = pl.coalesce(
+        *(pl.when(pl.col("zone") == zone).then(local_day(zone)) for zone in posts["zone"].unique()),
+        pl.lit(None, pl.Date),
     )
-    days = [*(part.day for part in tallies), *filter(None, (run.first_day, run.last_day))]
+    return posts.with_columns(day=day, listed=True, keeps_text=True).drop("lat", "lon", "place", "profile")
+
+
+def finish_import(run_id: int) -> Run:
+    """Once every part is in. The markers that it finds are counted by the next recount."""
+    run, source = _importing(run_id)
+    if run.first_day and run.last_day:
+        discover_markers(source, run.first_day, run.last_day)
     with sole_writer():
-        run.first_day, run.last_day = min(days), max(days)
+        run, source = _importing(run_id)
+        run.status, run.finished_at = Run.Status.STORED, timezone.now()
+        if not run.first_day:
+            run.status, run.error = "", run.error or _why_nothing(run)
         run.save()
-        run.locations.add(*{part.location for part in tallies})
-        if (new_keys := Post.objects.insert_new(rows)) is not None:
-            posts = posts.filter(pl.col("key").is_in(new_keys))
-            tallies = _tallies(posts) if new_keys else []
-        add_tallies(source, tallies)
-    return len(posts)
+        if not run.first_day:
+            source.delete_if_empty()
+        elif source.kind == Source.Kind.FILTERED:  # Its days were kept from the models until now.
+            regions = Location.objects.regions_of(run.locations.values_list("pk", flat=True))
+            PendingChange.objects.note(regions, run.first_day)
+    return run
+
+
+def _why_nothing(run: Run) -> str:
+    unlocated, bad, reposts = (run.counts[name] for name in ("unlocated", "bad", "repost"))
+    if unlocated and run.region:
+        return f"{run.subject}: All {unlocated:,} posts are located outside {run.region}, the UK and the US."
+    if unlocated:
+        return (
+            f"{run.subject}: None of the {unlocated:,} posts is located in the UK or the US. "
+            "If they are all from one region, give it (--region)."
+        )
+    if run.notes and not reposts:
+        return str(run.notes[0])
+    return f"{run.subject}: There is no post to store: {bad:,} bad records and {reposts:,} reposts."

@@ -3,64 +3,85 @@
 from collections.abc import Iterator
 from datetime import date
 from itertools import islice
+from typing import NamedTuple
 
-import polars as pl
 from django.db.models import F, Max, QuerySet, Sum
 
-from surveillance.actions.tally import empty_cell, save_cells, tally
+from surveillance.actions.spreading import spread
+from surveillance.actions.tally import Counted, empty_cell, save_cells, stored_frame
 from surveillance.models import DailyCount, Marker, Post
 from surveillance.models.classifiers import classifier_version
-from surveillance.models.markers import MarkerSet
 from surveillance.models.site import sole_writer
 
-BATCH_POSTS = 100_000
+BATCH_POSTS = 50_000
 BATCH_DAYS = 200
+POSTS_A_SECOND = 100_000
 
 
-def recount(locations: list[int] | None = None) -> int:
+class Stretch(NamedTuple):
+    """Days that one process recounts. Its fields are plain, so that it can be a task's arguments."""
+
+    language: str
+    source: int
+    first_day: int
+    last_day: int
+    posts: int
+
+
+def recount(locations: list[int] | None = None, processes: int = 1) -> int:
     """Brings counts up to date, where all their posts are stored. Returns the posts read."""
-    cells = DailyCount.objects.filter(with_text=F("posts"))
-    if locations is not None:
-        cells = cells.filter(location__in=locations)
-    posts = 0
-    for language, last in Marker.objects.order_by().values_list("language").annotate(Max("pk")):
-        stale = cells.filter(location__region__language=language).exclude(
-            language=language, last_marker__gte=last, classifier=classifier_version(language)
-        )
-        for source, days in _batches(stale):
-            posts += _recount(stale.filter(source=source, day__in=days), Marker.objects.current(language))
-    return posts
+    stretches = list(stale_stretches(locations))
+    return sum(spread(recount_stretch, stretches, processes, lambda stretch: stretch.posts / POSTS_A_SECOND))
 
 
-def _batches(cells: QuerySet[DailyCount]) -> Iterator[tuple[int, list[date]]]:
-    sizes = list(cells.order_by("source", "day").values_list("source", "day").annotate(Sum("posts")))
-    days, size = [], 0
-    for n, (source, day, posts) in enumerate(sizes, 1):
-        days.append(day)
-        size += posts
-        if size >= BATCH_POSTS or len(days) == BATCH_DAYS or n == len(sizes) or sizes[n][0] != source:
-            yield source, days
-            days, size = [], 0
+def _stale(language: str) -> QuerySet[DailyCount]:
+    last = Marker.objects.filter(language=language).aggregate(last=Max("pk", default=0))["last"]
+    cells = DailyCount.objects.filter(with_text=F("posts"), location__region__language=language)
+    return cells.exclude(language=language, last_marker__gte=last, classifier=classifier_version(language))
 
 
-def _recount(stale: QuerySet[DailyCount], markers: MarkerSet) -> int:
+def stale_stretches(locations: list[int] | None = None) -> Iterator[Stretch]:
+    for language in Marker.objects.order_by().values_list("language", flat=True).distinct():
+        cells = _stale(language) if locations is None else _stale(language).filter(location__in=locations)
+        sizes = list(cells.order_by("source", "day").values_list("source", "day").annotate(Sum("posts")))
+        days, size = [], 0
+        for n, (source, day, posts) in enumerate(sizes, 1):
+            days.append(day.toordinal())
+            size += posts
+            if size >= BATCH_POSTS or len(days) == BATCH_DAYS or n == len(sizes) or sizes[n][0] != source:
+                yield Stretch(language, source, days[0], days[-1], size)
+                days, size = [], 0
+
+
+def recount_stretch(stretch: Stretch) -> int:
+    period = date.fromordinal(stretch.first_day), date.fromordinal(stretch.last_day)
+    stale = _stale(stretch.language).filter(source=stretch.source, day__range=period)
     # Another worker may have done these meanwhile.
-    keys = list(stale.values_list("source", "location", "day"))
-    if not keys:
+    if not (cells := list(stale.defer("markers"))):
         return 0
-    fresh = {key[1:]: empty_cell(*key, markers.language, markers.last) for key in keys}
-    sources, locations, days = map(set, zip(*keys, strict=True))
-    posts = Post.objects.filter(day__in=days, source__in=sources, location__in=locations)
+    markers = Marker.objects.current(stretch.language)
+    fresh = {
+        (cell.location_id, cell.day): empty_cell(
+            stretch.source, cell.location_id, cell.day, markers.language, markers.last
+        )
+        for cell in cells
+    }
+    classify = {cell.classifier for cell in cells} != {classifier_version(stretch.language)}
+    locations, days = map(set, zip(*fresh, strict=True))
+    posts = Post.objects.filter(day__in=days, source=stretch.source, location__in=locations)
     rows = posts.values_list("location", "day", "text").iterator(10_000)
     while chunk := list(islice(rows, BATCH_POSTS)):
-        for part in tally(pl.DataFrame(chunk, ["location_id", "day", "text"], orient="row"), markers):
+        for part in Counted(stored_frame(chunk), markers, classify=classify).tallies():
             if cell := fresh.get((part.location, part.day)):
                 part.add_to(cell)
     with sole_writer():
-        # A cell that gained or lost posts while they were being read waits for the next recount.
-        sizes = {
-            (location, day): size for location, day, size in stale.values_list("location", "day", "posts")
-        }
-        done = [cell for key, cell in fresh.items() if sizes.get(key) == cell.posts]
+        done = []
+        for stored in stale.defer("markers"):
+            cell = fresh.get((stored.location_id, stored.day))
+            # A cell that gained or lost posts while they were being read waits for the next recount.
+            if cell and cell.with_text == cell.posts == stored.posts:
+                if not classify:
+                    cell.classifier, cell.classes = stored.classifier, stored.classes
+                done.append(cell)
         save_cells(done)
     return sum(cell.posts for cell in done)

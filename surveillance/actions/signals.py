@@ -164,6 +164,5 @@ def remove_table(report: Report) -> None:
                 TableUpload(other).store()
             except Refusal:
                 raise Refusal(f"The later upload {other} rests on this one. Undo that first.") from None
-    if not SignalRow.objects.filter(source=source).exists() and not source.run_set.exists():
-        source.delete()
+    source.delete_if_empty()
     PendingChange.objects.note(Region.objects.around([region.pk]))

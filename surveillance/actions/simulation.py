@@ -4,10 +4,12 @@ import io
 
 from django.contrib.auth.models import User
 
-from surveillance.actions.posts import import_posts
+from surveillance.actions.posts import begin_import, import_posts
+from surveillance.actions.spreading import DEFAULT_PROCESSES
 from surveillance.actions.uploads import import_file
 from surveillance.errors import Refusal
 from surveillance.models import Region, Run, Site
+from surveillance.readers.posts.unpacking import chunks_of
 from surveillance.readers.reports.entries import Options
 from surveillance.simulation.epidemic import Epidemic
 from surveillance.simulation.posts import simulated_posts
@@ -22,5 +24,6 @@ def fill_with_simulation() -> Run:
     epidemic = Epidemic(today=Region.objects.get(code="uk").today())
     Region.objects.filter(country="uk").update(season_week=epidemic.season_week, excluded_seasons="")
     import_file(name="simulated-rates.csv", content=epidemic.report(), options=Options())
-    stream = io.BytesIO(simulated_posts(epidemic))
-    return import_posts(name="simulated-posts.jsonl", stream=stream, source_name="simulated posts")
+    name = "simulated-posts.jsonl"
+    run = begin_import(name, source_name="simulated posts")
+    return import_posts(run, [(name, chunks_of(io.BytesIO(simulated_posts(epidemic))))], DEFAULT_PROCESSES)

@@ -11,7 +11,7 @@ from surveillance.actions.estimating import Results
 from surveillance.actions.scoring import scorecards
 from surveillance.actions.talk import weekly_talk
 from surveillance.actions.thresholds import fix_thresholds
-from surveillance.models import DailyCount, Location, Region, Scorecard, Source, Summary
+from surveillance.models import Collector, DailyCount, Location, Region, Scorecard, Source, Summary
 from surveillance.models.basis import Basis
 from surveillance.models.results import ModelName
 from surveillance.nowcast.rates import Rates
@@ -22,6 +22,7 @@ from surveillance.weeks import week_end
 
 # Volumes are given for the two years up to a source's latest day.
 VOLUME_DAYS = 728
+GAPS_SHOWN = 5
 NO_OVERLAP = "Its web signals are not from a time that has 12 weeks of recent official rates to build on."
 
 
@@ -64,10 +65,17 @@ def _last_whole_week(region: Region, rates: Rates, day: date) -> tuple[date, flo
 
 
 def _source(signal: Signal) -> dict[str, Any]:
+    source = Source.objects.get(name=signal.name)
+    live = Collector.objects.filter(source=source).first()
+    step = 7 if signal.weekly else 1
+    days = signal.days[signal.days > signal.days[-1] - VOLUME_DAYS]
+    gaps = [(days[n] + 1, days[n + 1] - step) for n in np.flatnonzero(np.diff(days) > step)]
     return {
         "name": signal.name,
-        "kind": Source.objects.get(name=signal.name).get_kind_display(),
+        "kind": source.get_kind_display(),
         "last_day": date.fromordinal(signal.days[-1]).isoformat(),
+        "by_language": live is not None and live.service != Collector.Service.X,
+        "gaps": [[date.fromordinal(day).isoformat() for day in gap] for gap in gaps[-GAPS_SHOWN:]],
     }
 
 

@@ -1,6 +1,6 @@
 """Posts into daily counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -15,7 +15,7 @@ from surveillance.models.classifiers import classifier_version
 from surveillance.models.counts import pack_counts, pack_values, unpack_counts, unpack_values
 from surveillance.models.markers import MarkerSet
 from surveillance.post_classes import CLASSES
-from surveillance.text.counting import presence, sum_by_group
+from surveillance.text.counting import presence
 from surveillance.text.tokens import stem_texts
 
 
@@ -26,6 +26,7 @@ class Tally:
     location: int
     day: date
     posts: int
+    with_text: int
     language: str
     last_marker: int
     markers: Ints
@@ -39,26 +40,58 @@ class Tally:
         cell.classes = pack_values(earlier + self.classes)
         cell.classifier = self.classifier if not cell.posts or cell.classifier == self.classifier else ""
         cell.posts += self.posts
-        cell.with_text += self.posts
+        cell.with_text += self.with_text
         # Across a change of language nothing is comparable, until a recount.
         cell.last_marker = min(cell.last_marker, self.last_marker) if cell.language == self.language else 0
         cell.markers = pack_counts(np.r_[pairs["marker"], self.markers], np.r_[pairs["posts"], self.counts])
 
+    def take_from(self, cell: DailyCount) -> None:
+        """What cannot be taken out exactly becomes missing, until a recount."""
+        pairs, exact = unpack_counts(cell.markers), self.with_text == self.posts
+        cell.posts -= self.posts
+        cell.with_text -= self.with_text
+        cell.classes = pack_values(unpack_values(cell.classes, len(CLASSES)) - self.classes)
+        cell.classifier = cell.classifier if exact and cell.classifier == self.classifier else ""
+        cell.last_marker = (
+            min(cell.last_marker, self.last_marker) if exact and cell.language == self.language else 0
+        )
+        markers = np.r_[pairs["marker"], self.markers]
+        counted = markers <= cell.last_marker
+        cell.markers = pack_counts(markers[counted], np.r_[pairs["posts"], -self.counts][counted])
 
-def tally(posts: pl.DataFrame, markers: MarkerSet) -> Iterator[Tally]:
-    """`posts` has location_id, day and text."""
-    cells = posts.group_by("location_id", "day").len().with_row_index("cell")
-    cell_of = posts.select("location_id", "day").join(cells, on=["location_id", "day"], maintain_order="left")
-    found = presence(stem_texts(posts["text"], markers.language), markers.stems)
-    groups, version = cell_of["cell"].to_numpy().astype(np.int64), classifier_version(markers.language)
-    sums, classes = sum_by_group(found, groups, len(cells)), np.zeros((len(cells), len(CLASSES)))
-    if classifier := load_classifier(version):
-        classes += sum_by_group(csr_array(classifier.classes(posts["text"])), groups, len(cells)).toarray()
-    ids = np.array(markers.ids, np.int64)
-    for n, location, day, size in cells.iter_rows():
-        row = slice(sums.indptr[n], sums.indptr[n + 1])
-        counted = markers.language, markers.last, ids[sums.indices[row]], sums.data[row]
-        yield Tally(location, day, size, *counted, version, classes[n])
+
+class Counted:
+    """The markers and classes of each post in one language. This is the slow step, and takes no lock."""
+
+    def __init__(self, posts: pl.DataFrame, markers: MarkerSet, *, classify: bool = True) -> None:
+        """`posts` has location_id, day, text and keeps_text."""
+        self.posts, self.markers = posts, markers
+        self.version = classifier_version(markers.language) if classify else ""
+        self.found = presence(stem_texts(posts["text"], markers.language), markers.stems)
+        classifier = load_classifier(self.version)
+        self.classes = csr_array(
+            classifier.classes(posts["text"]) if classifier else (len(posts), len(CLASSES))
+        )
+
+    def tallies(self, chosen: pl.Expr | None = None) -> Iterator[Tally]:
+        posts = self.posts.with_row_index("row")
+        posts = posts if chosen is None else posts.filter(chosen)
+        cells = posts.group_by("location_id", "day").agg("row", pl.len(), pl.sum("keeps_text"))
+        rows = cells["row"].explode().drop_nulls().to_numpy()
+        starts = np.r_[0, np.cumsum(cells["len"].to_numpy(), dtype=np.int64)]
+        members = csr_array((np.ones(len(rows), np.int64), rows, starts), shape=(len(cells), len(self.posts)))
+        sums, classes = members @ self.found, (members @ self.classes).toarray()
+        ids = np.array(self.markers.ids, np.int64)
+        for n, cell in enumerate(cells.select("location_id", "day", "len", "keeps_text").iter_rows()):
+            row = slice(sums.indptr[n], sums.indptr[n + 1])
+            counted = self.markers.language, self.markers.last, ids[sums.indices[row]], sums.data[row]
+            yield Tally(cell[0], cell[1], cell[2], cell[3], *counted, self.version, classes[n])
+
+
+def stored_frame(rows: Sequence[tuple[int, date, str | None]]) -> pl.DataFrame:
+    """Stored posts, by location, day and text, as Counted takes them."""
+    posts = pl.DataFrame(rows, {"location_id": pl.Int64, "day": pl.Date, "text": pl.String}, orient="row")
+    return posts.with_columns(pl.col("text").fill_null(""), keeps_text=pl.col("text").is_not_null())
 
 
 def empty_cell(source_id: int, location: int, day: date, language: str, last_marker: int) -> DailyCount:
@@ -85,17 +118,25 @@ def save_cells(cells: list[DailyCount]) -> None:
     )
 
 
+def stored_cells(source_id: int, tallies: list[Tally]) -> dict[tuple[int, date], DailyCount]:
+    days, locations = {part.day for part in tallies}, {part.location for part in tallies}
+    stored = DailyCount.objects.filter(source=source_id, day__in=days, location__in=locations)
+    return {(cell.location_id, cell.day): cell for cell in stored}
+
+
+def note_changed(tallies: list[Tally]) -> None:
+    regions = Location.objects.regions_of({part.location for part in tallies})
+    PendingChange.objects.note(regions, min(part.day for part in tallies))
+
+
 def add_tallies(source: Source, tallies: list[Tally]) -> None:
     """Call it as the sole writer, in the transaction that stores the posts."""
     if not tallies:
         return
-    days, locations = {part.day for part in tallies}, {part.location for part in tallies}
-    stored = DailyCount.objects.filter(source=source, day__in=days, location__in=locations)
-    existing = {(cell.location_id, cell.day): cell for cell in stored}
-    cells = []
+    existing, cells = stored_cells(source.pk, tallies), []
     for part in tallies:
         key = part.location, part.day
         cells.append(existing.get(key) or empty_cell(source.pk, *key, part.language, part.last_marker))
         part.add_to(cells[-1])
     save_cells(cells)
-    PendingChange.objects.note(Location.objects.regions_of(locations), min(days))
+    note_changed(tallies)

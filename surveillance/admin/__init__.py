@@ -2,8 +2,10 @@ from django.contrib import admin
 
 from surveillance.admin import (
     classifiers,
+    collectors,
     corrections,
     feeds,
+    imports,
     labelling,
     markers,
     records,
@@ -14,8 +16,10 @@ from surveillance.admin import (
 
 __all__ = [
     "classifiers",
+    "collectors",
     "corrections",
     "feeds",
+    "imports",
     "labelling",
     "markers",
     "records",

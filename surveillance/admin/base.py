@@ -1,21 +1,18 @@
 """What the admin's pages share."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from kombu.exceptions import OperationalError
 
+from surveillance import tasks
 from surveillance.errors import Refusal
 from surveillance.models import DailyCount, PendingChange
 from surveillance.models.regions import validate_language
 from surveillance.readers.sheets import check_size
-from surveillance.tasks import queue_changed
 
 
 class RecordAdmin(admin.ModelAdmin[Any]):
@@ -78,17 +75,7 @@ def admin_page(request: HttpRequest, template: str, title: str, **context: objec
     return render(request, template, {**admin.site.each_context(request), "title": title, **context})
 
 
-def in_background(request: HttpRequest, queue: Callable[[], object], otherwise: str) -> None:
-    def attempt() -> None:
-        try:
-            queue()
-        except OperationalError:
-            messages.warning(request, f"The task queue cannot be reached. {otherwise}")
-
-    transaction.on_commit(attempt)
-
-
 def refit_in_background(request: HttpRequest) -> None:
     if PendingChange.objects.exists():
         messages.info(request, "The regions concerned are being refitted in the background.")
-        in_background(request, queue_changed, "The next refresh will do the refit.")
+        tasks.catch_up.later()

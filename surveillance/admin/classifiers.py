@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from surveillance import tasks
 from surveillance.actions.retraining import adopt, discard, start_retraining
-from surveillance.admin.base import LanguageField, UploadAdmin, admin_page, in_background, refit_in_background
+from surveillance.admin.base import LanguageField, UploadAdmin, admin_page, refit_in_background
 from surveillance.errors import Refusal
 from surveillance.models import TrainedClassifier
 
@@ -32,7 +32,7 @@ class ClassifierAdmin(UploadAdmin):
 
     def accept(self, request: HttpRequest, form: forms.Form) -> HttpResponse:
         candidate = start_retraining(form.cleaned_data["language"])
-        in_background(request, lambda: tasks.retrain.delay(candidate.pk), "Try again once it is back.")
+        tasks.retrain.later(candidate.pk)
         return redirect("admin:surveillance_trainedclassifier_change", candidate.pk)
 
     def change_view(

@@ -4,7 +4,7 @@ from django.contrib import admin, messages
 from django.http import HttpRequest
 
 from surveillance import tasks
-from surveillance.admin.base import RecordAdmin, in_background
+from surveillance.admin.base import RecordAdmin
 from surveillance.models import Feed
 
 
@@ -21,4 +21,4 @@ class FeedAdmin(RecordAdmin):
         obj.save(update_fields=["enabled"])
         if obj.enabled:
             messages.info(request, "It is being fetched now, and will be every night.")
-            in_background(request, lambda: tasks.fetch.delay(obj.name), "It will be fetched tonight.")
+            tasks.fetch.later(obj.name)

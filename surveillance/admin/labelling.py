@@ -26,7 +26,7 @@ QUEUE = 25
 
 
 class VerdictForm(forms.Form):
-    post = forms.ModelChoiceField(Post.objects.all())
+    post = forms.ModelChoiceField(Post.objects.exclude(text=None))
     meaning = forms.ChoiceField(choices=CHOICES)
 
 
@@ -39,7 +39,7 @@ class PostLabelAdmin(admin.ModelAdmin[PostLabel]):
 
     @admin.display
     def text(self, label: PostLabel) -> str:
-        return label.post.text[:500]
+        return (label.post.text or "")[:500]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):

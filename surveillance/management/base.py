@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -12,9 +13,13 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from surveillance.actions.spreading import DEFAULT_PROCESSES
 from surveillance.errors import Refusal
 from surveillance.exports import Rows, csv_text
 from surveillance.readers.sheets import MAX_BYTES, check_size
+
+CLEAR_LINE = "\x1b[K"
+PROGRESS_SECONDS = 5
 
 
 class SiteCommand(BaseCommand):
@@ -23,6 +28,7 @@ class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []  # They load every view, which slows each start.
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        self.progress_at = time.monotonic()
         try:
             return super().execute(*args, **options)
         except Refusal as refusal:
@@ -35,7 +41,15 @@ class SiteCommand(BaseCommand):
             raise CommandError(_database_problem(error)) from error
 
     def say(self, message: str) -> None:
-        self.stderr.write(message, style_func=str)
+        self.stderr.write(CLEAR_LINE * self.stderr.isatty() + message, style_func=str)
+
+    def progress(self, message: str) -> None:
+        """On a terminal it replaces the last. A log gets a line now and then."""
+        if self.stderr.isatty():
+            self.stderr.write(f"{CLEAR_LINE}{message}", style_func=str, ending="\r")
+        elif time.monotonic() - self.progress_at > PROGRESS_SECONDS:
+            self.say(message)
+            self.progress_at = time.monotonic()
 
     def write_csv(self, header: Sequence[str], rows: Rows) -> None:
         self.stdout.write(csv_text(header, rows), ending="")
@@ -69,6 +83,16 @@ def read_limited(path: Path) -> bytes:
         content = file.read(MAX_BYTES + 1)
     check_size(len(content))
     return content
+
+
+def add_processes_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--processes",
+        type=positive,
+        default=DEFAULT_PROCESSES,
+        metavar="N",
+        help=f"cores to use on a large job (default: {DEFAULT_PROCESSES})",
+    )
 
 
 def iso_date(text: str) -> date:

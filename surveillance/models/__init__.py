@@ -1,34 +1,46 @@
 """Tables and their queries."""
 
+from surveillance.models.archives import Archive, ArchivePart, ArchivePiece, PostImport
 from surveillance.models.classifiers import LabelFile, PostLabel, TrainedClassifier
+from surveillance.models.collectors import Collector, Gap
 from surveillance.models.corrections import Hold, Retraction
 from surveillance.models.counts import DailyCount, SignalRow
 from surveillance.models.feeds import Feed
+from surveillance.models.jobs import Job, Lease
 from surveillance.models.markers import Finding, Marker
-from surveillance.models.posts import Post
+from surveillance.models.posts import LivePost, Post
 from surveillance.models.rates import OfficialRate
 from surveillance.models.regions import Location, Region
 from surveillance.models.reports import Report
 from surveillance.models.results import Estimate, Fit, Forecast, PendingChange, Scorecard, Summary
-from surveillance.models.runs import Run
+from surveillance.models.runs import Run, Span
 from surveillance.models.site import Site
 from surveillance.models.sources import Source
 from surveillance.models.thresholds import Threshold
 
 __all__ = [
+    "Archive",
+    "ArchivePart",
+    "ArchivePiece",
+    "Collector",
     "DailyCount",
     "Estimate",
     "Feed",
     "Finding",
     "Fit",
     "Forecast",
+    "Gap",
     "Hold",
+    "Job",
     "LabelFile",
+    "Lease",
+    "LivePost",
     "Location",
     "Marker",
     "OfficialRate",
     "PendingChange",
     "Post",
+    "PostImport",
     "PostLabel",
     "Region",
     "Report",
@@ -38,6 +50,7 @@ __all__ = [
     "SignalRow",
     "Site",
     "Source",
+    "Span",
     "Summary",
     "Threshold",
     "TrainedClassifier",

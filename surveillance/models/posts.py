@@ -14,8 +14,8 @@ COLUMNS = ("day", "key", "created_at", "text", "source_id", "location_id", "run_
 
 
 class PostManager(models.Manager["Post"]):
-    def insert_new(self, rows: "pl.DataFrame") -> list[int] | None:
-        """Stores the rows (with COLUMNS) not stored before. Returns their keys, or None if all were new.
+    def insert_new(self, rows: "pl.DataFrame") -> "models.QuerySet[Post] | None":
+        """Stores the rows (with COLUMNS) not stored before. Returns those, or None if all were new.
 
         Call it as the sole writer. It goes around the ORM, which would take most of an import's time.
         """
@@ -38,9 +38,14 @@ class PostManager(models.Manager["Post"]):
                 sql = f"INSERT INTO {table} ({columns}) VALUES ({places}) ON CONFLICT DO NOTHING"
                 cursor.executemany(sql, rows.rows())
                 inserted = cursor.rowcount
-        if inserted == len(rows):
-            return None
-        return list(self.filter(pk__gt=latest).values_list("key", flat=True))
+        return None if inserted == len(rows) else self.filter(pk__gt=latest)
+
+    def remove(self, ids: list[int]) -> None:
+        """Their labels must be gone. `delete` would load every row to look for those."""
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"DELETE FROM {self.model._meta.db_table} WHERE id IN ({', '.join(['%s'] * len(ids))})", ids
+            )
 
 
 class Post(models.Model):
@@ -49,7 +54,7 @@ class Post(models.Model):
     day = models.DateField(help_text="The local day where it was written.")
     key = models.BigIntegerField(help_text="A keyed hash of its id.")
     created_at = models.DateTimeField()
-    text = models.TextField(blank=True)
+    text = models.TextField(blank=True, null=True, help_text="None once it is deleted.")  # noqa: DJ001
     # Indexes and constraints on these would double the cost of storing a post.
     source = models.ForeignKey(Source, models.DO_NOTHING, db_index=False, db_constraint=False)
     location = models.ForeignKey(Location, models.DO_NOTHING, db_index=False, db_constraint=False)
@@ -63,3 +68,14 @@ class Post(models.Model):
 
     def __str__(self) -> str:
         return f"Post of {self.day}"
+
+
+class LivePost(models.Model):
+    """A collected post that still has its text, indexed so that its author can take it back."""
+
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="live")
+    key = models.BigIntegerField(db_index=True)
+    author = models.BigIntegerField(db_index=True, help_text="A keyed hash.")
+
+    def __str__(self) -> str:
+        return f"Live post {self.pk}"

@@ -1,5 +1,6 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date
 from typing import Any
 
 from django.db import models
@@ -8,6 +9,9 @@ from django.utils import timezone
 from surveillance.errors import Refusal
 from surveillance.models.regions import Location, Region
 from surveillance.models.sources import Source
+
+# More would bury the summary.
+MAX_NOTES = 100
 
 
 class Run(models.Model):
@@ -19,7 +23,18 @@ class Run(models.Model):
         SIGNALS = "signals", "Import of a count table"
         MARKERS = "markers", "Import of markers"
         FETCH = "fetch", "Fetch of official rates"
+        COLLECT = "collect", "A day’s collecting"
         REFRESH = "refresh", "Refresh"
+
+    class Status(models.TextChoices):
+        """Of an import of posts."""
+
+        IMPORTING = "importing", "Not finished"
+        STORED = "stored"
+        ERASING = "erasing", "Its text is being deleted"
+        ERASED = "erased", "Stored without text"
+        UNDOING = "undoing", "Being undone"
+        UNDONE = "undone"
 
     kind = models.CharField(max_length=10, choices=Kind)
     subject = models.CharField(max_length=255)
@@ -29,7 +44,9 @@ class Run(models.Model):
     finished_at = models.DateTimeField(null=True, blank=True)
     counts = models.JSONField(default=dict, blank=True)
     error = models.TextField(blank=True)
-    # What an import of posts covered. Within it, a day without posts is a zero rather than a gap.
+    status = models.CharField(max_length=10, choices=Status, blank=True)
+    notes = models.JSONField(default=list, blank=True, help_text="Bad lines, and files that were skipped.")
+    # Where its posts are.
     first_day = models.DateField(null=True, blank=True)
     last_day = models.DateField(null=True, blank=True)
     locations = models.ManyToManyField(Location, related_name="+", blank=True)
@@ -44,6 +61,44 @@ class Run(models.Model):
     def tally(self) -> str:
         return ", ".join(f"{count:,} {name}" for name, count in self.counts.items())
 
+    def add_counts(self, counts: Mapping[str, int]) -> None:
+        self.counts = {
+            name: self.counts.get(name, 0) + counts.get(name, 0) for name in {**self.counts, **counts}
+        }
+
+    def add_notes(self, notes: list[str]) -> None:
+        self.notes = [*self.notes, *notes][:MAX_NOTES]
+
+    def cover(self, file: int, first_day: date, last_day: date, locations: Iterable[int]) -> None:
+        """Call it as the sole writer, and save the run."""
+        self.first_day = min(first_day, self.first_day or first_day)
+        self.last_day = max(last_day, self.last_day or last_day)
+        self.locations.add(*locations)
+        span = self.spans.filter(file=file).first() or Span(
+            run=self, file=file, first_day=first_day, last_day=last_day
+        )
+        span.first_day, span.last_day = min(span.first_day, first_day), max(span.last_day, last_day)
+        span.save()
+
+
+class Span(models.Model):
+    """From one file's first post to its last. Within it, a day without posts is a zero rather than a gap."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="spans", db_index=False)
+    file = models.PositiveIntegerField()
+    first_day = models.DateField()
+    last_day = models.DateField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "file"], name="span_once")]
+
+    def __str__(self) -> str:
+        return f"{self.first_day} to {self.last_day}"
+
+
+def describe(error: BaseException) -> str:
+    return str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}".removesuffix(": ")
+
 
 @contextmanager
 def recorded(kind: Run.Kind, subject: str, **fields: Any) -> Iterator[Run]:
@@ -52,7 +107,7 @@ def recorded(kind: Run.Kind, subject: str, **fields: Any) -> Iterator[Run]:
     try:
         yield run
     except BaseException as error:
-        run.error = str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}"
+        run.error = describe(error)
         raise
     finally:
         run.finished_at = timezone.now()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 
 import numpy as np
@@ -11,9 +11,9 @@ from django.db.models import Exists, OuterRef, QuerySet
 from surveillance.arrays import Floats, Ints
 from surveillance.models.classifiers import classifier_version
 from surveillance.models.counts import DailyCount, SignalRow, unpack_counts, unpack_values
+from surveillance.models.coverage import covered_days, down_days, unfinished_days
 from surveillance.models.markers import Finding, Marker
 from surveillance.models.regions import Location, Region
-from surveillance.models.runs import Run
 from surveillance.models.sources import Source
 from surveillance.nowcast.signals import Signal
 from surveillance.post_classes import CLASSES
@@ -31,8 +31,9 @@ def sources_of(regions: Sequence[Region]) -> QuerySet[Source]:
 
 
 def load_signal(regions: Sequence[Region], source: Source, since: date = date.min) -> Signal:
-    """The counts that a model can use: where a source has totals, days without one are left out."""
+    """The counts that a model can use: of whole days and, where a source has totals, of days with one."""
     signal = load_counts(regions, source, since)
+    signal = signal.only(~unfinished_days(source, signal.days))
     return signal if signal.totals is None else signal.only(signal.totals > 0)
 
 
@@ -41,16 +42,15 @@ def load_counts(regions: Sequence[Region], source: Source, since: date = date.mi
     if source.kind == Source.Kind.TABLE:
         return _table(regions[0], source, since)
     locations = Location.objects.pooled_by(regions)
-    sample = _pooled_posts(locations, source, regions[0].language, since)
-    if source.kind == Source.Kind.SAMPLE:
-        return sample
-    days = np.union1d(sample.days, _covered_days(locations, source, since))
-    # On a covered day without posts, every marker is zero.
-    rows, totals = np.searchsorted(days, sample.days), _imported_totals(regions, source, days)
-    classes = None if sample.classes is None else _among_zeros(sample.classes, rows, len(days))
-    return replace(
-        sample, days=days, counts=_among_zeros(sample.counts, rows, len(days)), totals=totals, classes=classes
-    )
+    signal = _pooled_posts(locations, source, regions[0].language, since)
+    if source.kind == Source.Kind.FILTERED:
+        days = np.union1d(signal.days, covered_days(locations, source, since))
+        # On a covered day without posts, every marker is zero.
+        rows, totals = np.searchsorted(days, signal.days), _imported_totals(regions, source, days)
+        classes = None if signal.classes is None else _among_zeros(signal.classes, rows, len(days))
+        counts = _among_zeros(signal.counts, rows, len(days))
+        signal = replace(signal, days=days, counts=counts, totals=totals, classes=classes)
+    return signal.only(~down_days(source, signal.days))
 
 
 def _among_zeros(values: Floats, rows: Ints, length: int) -> Floats:
@@ -126,18 +126,6 @@ def _findings(ids: Ints, language: str) -> Ints:
         if marker in column
     ]
     return np.array(rows, np.int64).reshape(-1, 3)
-
-
-def _covered_days(locations: list[int], source: Source, since: date) -> Ints:
-    runs = Run.objects.filter(source=source, locations__in=locations, last_day__gte=since)
-    spans = runs.order_by().values_list("first_day", "last_day").distinct()
-    days = {
-        day
-        for first, last in spans
-        if first and last
-        for day in range(max(first, since).toordinal(), (last + timedelta(1)).toordinal())
-    }
-    return np.array(sorted(days), np.int64)
 
 
 def _imported_totals(regions: Sequence[Region], source: Source, days: Ints) -> Floats | None:

@@ -39,3 +39,10 @@ class Source(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def delete_if_empty(self) -> None:
+        """Frees its name, for when a file was imported as the wrong kind. Call it as the sole writer."""
+        users = (self.dailycount_set, self.signalrow_set, self.run_set.filter(finished_at=None))
+        if not (hasattr(self, "collector") or any(rows.exists() for rows in users)):
+            self.run_set.update(source=None)
+            self.delete()

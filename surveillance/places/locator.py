@@ -8,7 +8,7 @@ import numpy as np
 from surveillance.arrays import Floats, Ints
 from surveillance.places.gazetteer import geocode
 from surveillance.places.geometry import EARTH_RADIUS_KM, positions
-from surveillance.places.towns import Place, nearest_towns
+from surveillance.places.towns import Place, nearest_towns, whole_country
 
 NOWHERE = -1
 COVERED_COUNTRIES = ("uk", "us")
@@ -26,6 +26,13 @@ class Spot(NamedTuple):
     radius_km: float = 0
 
 
+def _named(tag: str, iso_code: str, profile: str) -> Place | None:
+    place = geocode(tag) if tag else None
+    if iso_code and (place is None or place.country != whole_country(iso_code).country):
+        return whole_country(iso_code)
+    return place or (geocode(profile) if profile else None)
+
+
 class Locator:
     def __init__(self, spots: Sequence[Spot], default_region: str = "") -> None:
         """Posts that say nothing usable about where they are go to `default_region`."""
@@ -38,15 +45,18 @@ class Locator:
         self._radii = np.array([centre.radius_km for centre in self._centres])
 
     def locate(
-        self, latitudes: Floats, longitudes: Floats, tags: Sequence[str], profiles: Sequence[str]
+        self,
+        latitudes: Floats,
+        longitudes: Floats,
+        tags: Sequence[str],
+        countries: Sequence[str],
+        profiles: Sequence[str],
     ) -> tuple[Ints, list[str]]:
-        """Each post's spot (NOWHERE for none) and time zone."""
+        """Each post's spot (NOWHERE for none) and time zone. `countries` are those of the tags, if known."""
         latitudes, longitudes = latitudes.copy(), longitudes.copy()
         named: dict[int, Place | None] = {}
         for n in np.flatnonzero(np.isnan(latitudes)).tolist():
-            place = named[n] = (geocode(tags[n]) if tags[n] else None) or (
-                geocode(profiles[n]) if profiles[n] else None
-            )
+            place = named[n] = _named(tags[n], countries[n], profiles[n])
             if place and place.latitude is not None:
                 latitudes[n], longitudes[n] = place.latitude, place.longitude
         centres = self._nearest_centres(latitudes, longitudes)

@@ -1,6 +1,6 @@
 """The world's towns of 5,000 people or more, from GeoNames (CC BY 4.0)."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -37,6 +37,13 @@ def _region_and_country(country: str, division: str, latitude: float, longitude:
         return country.lower(), country.lower()
     in_the_five_boroughs = division == "NY" and latitude < 40.905 and longitude < -73.732
     return "us-nyc" if in_the_five_boroughs else f"us-{division.lower()}", "us"
+
+
+@lru_cache(maxsize=1000)
+def whole_country(iso_code: str) -> Place:
+    if iso_code.upper() == "US":
+        return Place(iso_code, "us", "us")
+    return Place(iso_code, *_region_and_country(iso_code.upper(), "", 0, 0))
 
 
 @cache

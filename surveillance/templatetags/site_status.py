@@ -1,6 +1,6 @@
 from django import template
 
-from surveillance.models import Feed
+from surveillance.models import Collector, Feed
 from surveillance.models.status import freshness
 
 register = template.Library()
@@ -8,4 +8,5 @@ register = template.Library()
 
 @register.inclusion_tag("admin/status.html")
 def site_status() -> dict[str, object]:
-    return {"regions": freshness(), "feeds": [feed for feed in Feed.objects.all() if feed.problem]}
+    live: list[Feed | Collector] = [*Feed.objects.all(), *Collector.objects.select_related("region")]
+    return {"regions": freshness(), "feeds": [source for source in live if source.problem]}

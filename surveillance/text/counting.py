@@ -34,9 +34,3 @@ def _posts_with_phrase(batch: Stemmed, phrase: list[int]) -> Ints:
         same_post = batch.texts[starts + offset] == batch.texts[starts]
         starts = starts[same_post & (batch.stems[starts + offset] == stem)]
     return batch.texts[starts]
-
-
-def sum_by_group(matrix: csr_array, groups: Ints, count: int) -> csr_array:
-    """The sums [groups, columns] of the rows in each group."""
-    cells = groups, np.arange(len(groups))
-    return csr_array((np.ones(len(groups), np.int64), cells), shape=(count, len(groups))) @ matrix

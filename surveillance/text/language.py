@@ -45,9 +45,13 @@ def _stem_set(words: list[str], language: str) -> list[str]:
     return sorted(set(stem_words(kept, language)))
 
 
-def seed_stems(language: str) -> list[str]:
+def seed_words(language: str) -> list[str]:
     rows = (line.split() for line in _lines("seeds.txt"))
-    return _stem_set([word for code, *words in rows if code in ("*", language) for word in words], language)
+    return sorted({word for code, *words in rows if code in ("*", language) for word in words})
+
+
+def seed_stems(language: str) -> list[str]:
+    return _stem_set(seed_words(language), language)
 
 
 def built_in_stems(language: str) -> list[str]:

@@ -1,19 +1,23 @@
-import os
 import re
 import shutil
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import sync_playwright
 
+from tests import made_up
 from tests.processes.running import serving
+from tests.processes.servers import Postgres, program
+from tests.processes.sites import Site
 
 
 @pytest.fixture(scope="package")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Chromium or Chrome on PATH")
+    path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -45,3 +49,60 @@ def analyst(page, demo):
     page.get_by_label("Password").fill(demo.password)
     page.get_by_role("button", name="Log in").click()
     return page
+
+
+@pytest.fixture(scope="package")
+def postgres():
+    """Starts the server when it is first called for."""
+    with ExitStack() as stack:
+
+        @cache
+        def server():
+            # Not under pytest's folder, which only the current user may enter.
+            started = Postgres(Path(stack.enter_context(TemporaryDirectory())))
+            stack.callback(started.crash)
+            return started
+
+        yield server
+
+
+@pytest.fixture(scope="package")
+def new_site(postgres, tmp_path_factory):
+    """Makes a migrated site on "sqlite" or "postgresql", as a copy of the first such, which is quicker."""
+    firsts = {}
+
+    def make(database, like=None):
+        home = tmp_path_factory.mktemp(database)
+        if like is None and database not in firsts:
+            url = postgres().new_database() if database == "postgresql" else ""
+            firsts[database] = Site(tmp_path_factory.mktemp(database), url)
+            firsts[database].run("migrate")
+        like = like or firsts[database]
+        shutil.copytree(like.home, home, dirs_exist_ok=True)
+        return Site(home, like.url and postgres().new_database(like.url))
+
+    return make
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def site(request, new_site):
+    site = new_site(request.param)
+    yield site
+    site.kill()
+
+
+@pytest.fixture(scope="package")
+def archive(new_site):
+    """Enough posts for several parts, and the counts of a clean import of them."""
+    clean, size = new_site("sqlite"), 170_000
+    texts = ["Tea and cake"] * 300 + ["A cough", "Fever", "I have the flu", "Get a flu jab"]
+    places = made_up.LEEDS, made_up.LONDON
+    path = clean.home / "posts.jsonl"
+    path.write_text(
+        "".join(
+            made_up.post(n, texts[n % 304], f"2020-01-0{1 + n % 7}T12:00:00Z", **places[n % 3 > 0]) + "\n"
+            for n in range(size)
+        )
+    )
+    clean.run("import_posts", path)
+    return SimpleNamespace(path=path, posts=size, counts=clean.counts())

@@ -29,11 +29,11 @@ def command(home, *arguments, **options):
     )
 
 
-def wait_for(condition, seconds):
+def wait_for(condition, seconds, pause=0.3):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"still waiting after {seconds} s"
-        time.sleep(0.3)
+        time.sleep(pause)
     return result
 
 

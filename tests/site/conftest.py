@@ -5,6 +5,9 @@ from itertools import count
 import pytest
 from django.core.management import call_command
 
+from surveillance.sources import http
+from tests import services
+
 
 class Commands:
     """Runs commands as a user would, against the test database."""
@@ -33,3 +36,22 @@ class Commands:
 @pytest.fixture
 def run(db, tmp_path):
     return Commands(tmp_path)
+
+
+@pytest.fixture
+def workers(django_capture_on_commit_callbacks):
+    """At the end of `with workers():`, the jobs that were queued inside it are done."""
+    return lambda: django_capture_on_commit_callbacks(execute=True)
+
+
+@pytest.fixture
+def no_pauses(monkeypatch):
+    monkeypatch.setattr(http, "PAUSES", (0,) * len(http.PAUSES))
+
+
+@pytest.fixture
+def web(settings, no_pauses):
+    with services.web() as server:
+        for name, address in server.settings.items():
+            setattr(settings, name, address)
+        yield server

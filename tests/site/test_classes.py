@@ -142,16 +142,14 @@ def test_a_few_wrong_labels_cannot_wreck_the_model(run):
     assert [answer["label"] for answer in classify(run, [ILL, WORRIED])] == ["infection", "awareness"]
 
 
-def test_retraining_in_the_admin_waits_for_adoption_and_then_recounts(
-    run, admin_client, django_capture_on_commit_callbacks
-):
+def test_retraining_in_the_admin_waits_for_adoption_and_then_recounts(run, admin_client, workers):
     run.load("import_posts", [post(day, SLANG, f"2020-01-0{day}T12:00:00Z", **LEEDS) for day in (1, 2)])
     DailyCount.objects.filter(day="2020-01-01").update(with_text=0)
     before = trend(run, "infection")
     assert before == {"2020-01-01": "1", "2020-01-02": "1"}
 
     def send(address, data):
-        with django_capture_on_commit_callbacks(execute=True):
+        with workers():
             return admin_client.post(f"/admin/surveillance/{address}", data)
 
     send(

@@ -1,10 +1,6 @@
 """The real clients, over real sockets, against a local server that follows the services' contracts."""
 
 from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
-from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from django.core.management import CommandError
@@ -12,9 +8,7 @@ from django.utils import timezone
 
 from surveillance import tasks
 from surveillance.models import Feed, Report
-from surveillance.sources import http
 
-HEADER = "signal,report_time,geo_type,geo_value,fill_method,reference_time,age_group,value"
 ARCHIVE = [
     "wili,2024-01-19T00:00:00Z,nation,us,source,2024-01-06,all,3.2",
     "wili,2024-01-12T00:00:00Z,nation,us,source,2024-01-06,all,3.1",
@@ -32,42 +26,13 @@ ERVISS = "countryname,yearweek,indicator,age,value\nIreland,2024-W0{},ILIconsult
 
 
 @pytest.fixture
-def service(settings, monkeypatch):
-    state = SimpleNamespace(requests=[], faults=[], archive=ARCHIVE, erviss=ERVISS.format(1))
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_GET(self):
-            query = dict(parse_qsl(urlsplit(self.path).query))
-            state.requests.append({**query, "token": self.headers["token"]})
-            status = state.faults.pop(0) if state.faults else 200
-            rows = [
-                row
-                for row in state.archive
-                if row.split(",")[:3:2] == [query.get("signal"), query.get("geo_type")]
-            ]
-            body = (
-                "\n".join([HEADER, *rows]) if self.path.startswith("/v5/archive/?") else state.erviss
-            ).encode()
-            self.send_response(200 if status == "cut" else status)
-            self.send_header("Retry-After", "0")
-            self.send_header("Content-Length", str(len(body) + 50 * (status == "cut")))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    monkeypatch.setattr(http, "RETRY", http.RETRY.new(backoff_factor=0))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.01]).start()
-        settings.DELPHI_URL = f"http://127.0.0.1:{server.server_port}/v5/"
-        settings.ERVISS_URL = f"http://127.0.0.1:{server.server_port}/rates.csv"
-        yield state
-        server.shutdown()
+def service(web):
+    web.archive, web.erviss = ARCHIVE, ERVISS.format(1)
+    return web
 
 
 def test_delphi_brings_every_kind_of_region_with_its_revisions(run, service, settings):
-    settings.DELPHI_TOKEN, service.faults = "key", [429, 503]
+    settings.DELPHI_TOKEN, service.faults = "key", [429, "cut", 503]
     run("fetch_reports", "delphi")
     assert {row["region"]: row["rate"] for row in run("export_rates")} == {
         "us": "3.2",
@@ -77,24 +42,22 @@ def test_delphi_brings_every_kind_of_region_with_its_revisions(run, service, set
         "us-vt": "0",
     }
     assert run("export_rates", "--region", "us", "--as-of", "2024-01-18")[0]["rate"] == "3.1"
-    assert service.requests[0] == {
-        "source": "fluview_ilinet",
-        "geo_type": "nation",
-        "signal": "wili",
-        "token": "key",
-    }
+    assert service.requests[0].query == {"source": "fluview_ilinet", "geo_type": "nation", "signal": "wili"}
+    assert service.requests[0].headers["token"] == "key"
+
     run("fetch_reports", "delphi")
-    assert service.requests[-1]["report_time_query"] == f">={timezone.now().date() - timedelta(28)}"
+    assert service.requests[-1].query["report_time_query"] == f">={timezone.now().date() - timedelta(28)}"
     assert Report.objects.count() == 4
 
 
-def test_beat_fetches_only_what_is_switched_on_and_keeps_dropped_weeks(run, service):
+def test_beat_fetches_only_what_is_switched_on_and_keeps_dropped_weeks(run, service, workers):
     tasks.fetch_all.delay()
     assert service.requests == []
     Feed.objects.filter(name="erviss").update(enabled=True)
     for week in (1, 2):
         service.erviss = ERVISS.format(week)
-        tasks.fetch_all.delay()
+        with workers():
+            tasks.fetch_all.delay()
     assert [row["week_start"] for row in run("export_rates")] == ["2024-01-01", "2024-01-08"]
 
 
@@ -104,7 +67,7 @@ def test_beat_fetches_only_what_is_switched_on_and_keeps_dropped_weeks(run, serv
         ([], "reply was empty"),
         ([422], "answered 422"),
         ([500] * 5, "answered 500"),
-        (["cut"], "could not be fetched"),
+        (["cut"] * 5, "could not be fetched"),
     ],
 )
 def test_a_bad_reply_is_shown_as_a_problem(run, admin_client, service, faults, problem):

@@ -4,7 +4,6 @@ import pytest
 from django.core.management import CommandError
 
 from surveillance.models import DailyCount, Location, Marker, Post
-from surveillance.readers import posts as reader
 from tests.made_up import LEEDS, LONDON, post
 
 
@@ -95,8 +94,7 @@ def test_bad_lines_are_reported_by_number_and_the_rest_go_in(run):
     assert "2 stored, 0 duplicate, 1 repost, 0 unlocated, 5 bad" in run.said
 
 
-def test_overlapping_and_repeated_files_count_each_post_once(run, monkeypatch):
-    monkeypatch.setattr(reader, "BATCH_POSTS", 2)
+def test_overlapping_and_repeated_files_count_each_post_once(run):
     for numbers in ([1, 1, 2], [2, 3, 4], [2, 3, 4]):
         run.load("import_posts", [post(n, "flu, flu", **LEEDS) for n in numbers])
     assert column(run, "uk") == column(run, "uk", "flu") == {"2020-01-06": "4"}

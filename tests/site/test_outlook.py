@@ -36,11 +36,9 @@ def test_thresholds_leave_out_the_pandemic_and_stay_fixed(run, rates_alone):
     assert Threshold.objects.get(region__code="england", season=2022).limits == before.limits
 
 
-def test_an_analyst_can_enter_thresholds_and_exclude_seasons(
-    admin_client, rates_alone, django_capture_on_commit_callbacks
-):
+def test_an_analyst_can_enter_thresholds_and_exclude_seasons(admin_client, rates_alone, workers):
     row = Threshold.objects.get(region__code="england", season=2022)
-    with django_capture_on_commit_callbacks(execute=True):
+    with workers():
         admin_client.post(
             f"/admin/surveillance/threshold/{row.pk}/change/",
             {"epidemic": 0.1, "medium": 0.2, "high": 0.3, "very_high": 0.4},
@@ -48,7 +46,7 @@ def test_an_analyst_can_enter_thresholds_and_exclude_seasons(
     assert Summary.objects.get(region__code="england").level == "very high"
     address = f"/admin/surveillance/region/{row.region_id}/change/"
     form = admin_client.get(address).context["adminform"].form.initial
-    with django_capture_on_commit_callbacks(execute=True):
+    with workers():
         admin_client.post(
             address, form | {"excluded_seasons": "2016", "parts": [part.pk for part in form["parts"]]}
         )

@@ -75,12 +75,10 @@ def test_uploading_takes_the_right_to_add_reports(client, db):
     assert client.get(UPLOAD).status_code == 200
 
 
-def test_a_phrase_added_in_the_admin_is_counted_in_stored_posts(
-    run, admin_client, django_capture_on_commit_callbacks
-):
+def test_a_phrase_added_in_the_admin_is_counted_in_stored_posts(run, admin_client, workers):
     run.load("import_posts", [made_up.post(1, "Such a sore throat", **made_up.LEEDS)])
     form = {"stem": "Sore throats", "language": "en"}
-    with django_capture_on_commit_callbacks(execute=True):
+    with workers():
         admin_client.post("/admin/surveillance/marker/add/", form)
     assert run("export_counts", "--region", "uk")[0]["sore throat"] == "1"
     assert "already a marker" in admin_client.post("/admin/surveillance/marker/add/", form).text

@@ -1,6 +1,5 @@
 """Whatever is done to a file, a reader ends in rows or in a refusal."""
 
-import io
 from contextlib import suppress
 from datetime import date
 
@@ -8,15 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from surveillance.errors import Refusal
-from surveillance.readers.posts import read_posts
 from surveillance.readers.reports import read_report
 from surveillance.readers.reports.checks import checked_rates
 from surveillance.readers.reports.entries import Context, Options, Unit
 from surveillance.readers.reports.regions import Catalogue, KnownRegion
 from surveillance.readers.signals import read_count_table
 from surveillance.weeks import WeekSystem
-from tests import made_up
+from tests.archives import Reading
 from tests.site.test_report_layouts import DATED, ILINET, TITLE, workbook
+from tests.unit.test_post_formats import FORMATS
+from tests.unit.test_unpacking import PACKERS
 
 TODAY = date(2025, 1, 1)
 REGIONS = [
@@ -80,13 +80,12 @@ def test_count_tables(content):
         assert table.values.shape == (len(set(table.days)), len(table.terms))
 
 
-@settings(max_examples=300)
-@given(
-    damaged(
-        [made_up.post(1, **made_up.LEEDS), "id,created_at,text,lat,lon\n1,13/01/2020 09:00,flu,53.8,-1.5"]
-    )
-)
+POSTS = [content for content, _ in FORMATS.values()]
+
+
+@settings(max_examples=1500)
+@given(damaged([*POSTS, *(pack(POSTS[0]) for pack in PACKERS.values())]))
 def test_posts(content):
-    with suppress(Refusal):
-        for batch in read_posts(io.BytesIO(content)):
-            assert len(batch.frame()) == len(batch.posts)
+    reading = Reading(content)
+    assert all(post["identity"] and post["seconds"] > -1e9 for post in reading.posts)
+    assert all(cause for _, cause in reading.bad)

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from surveillance.actions.markers import import_markers
-from surveillance.management.base import SiteCommand, read_limited
+from surveillance.management.base import SiteCommand, add_processes_option, read_limited
 
 
 class Command(SiteCommand):
@@ -12,7 +12,10 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--language", default="en", type=str.lower, help="an ISO 639 code (default: en)")
+        add_processes_option(parser)
 
-    def handle(self, *, file: Path, language: str, **_: Any) -> None:
-        run = import_markers(name=file.name, content=read_limited(file), language=language)
+    def handle(self, *, file: Path, language: str, processes: int, **_: Any) -> None:
+        run = import_markers(
+            name=file.name, content=read_limited(file), language=language, processes=processes
+        )
         self.say(f"{file.name}: {run.tally}.")

@@ -1,42 +1,61 @@
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from surveillance.actions.posts import import_posts
-from surveillance.management.base import SiteCommand, naming, open_input
-from surveillance.models import Region, Run
-from surveillance.readers.posts import Batch
+from django.db import transaction
 
-# More would bury the summary.
-BAD_LINES_SHOWN = 100
+from surveillance.actions.archives import keep_archive
+from surveillance.actions.posts import begin_import, import_posts
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand, add_processes_option
+from surveillance.models import Region, Run
+from surveillance.readers.posts.unpacking import chunks_of, files_at
 
 
 class Command(SiteCommand):
-    help = "Stores and counts posts, from JSON Lines or CSV with id, created_at, text and any location."
+    help = "Stores and counts posts, from archives of Twitter, Bluesky or Mastodon, or from plain files."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="or - for standard input")
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="FILE", help="or a folder, or - for standard input"
+        )
         parser.add_argument("--source", default="", metavar="NAME")
         parser.add_argument("--region", metavar="CODE", help="the region of posts that have no location")
         parser.add_argument("--filtered", action="store_true", help="the posts were found by keyword")
+        parser.add_argument("--background", action="store_true", help="leave the work to the Celery workers")
+        add_processes_option(parser)
 
-    def handle(self, *, files: list[Path], source: str, region: str | None, filtered: bool, **_: Any) -> None:
-        default_region = None if region is None else Region.objects.named(region)
-        for path in files:
-            with open_input(path) as stream, naming(path):
-                run = import_posts(
-                    name=path.name,
-                    stream=stream,
-                    source_name=source,
-                    region=default_region,
-                    filtered=filtered,
-                    progress=self.show,
+    def handle(
+        self, *, paths: list[Path], region: str | None, background: bool, processes: int, **options: Any
+    ) -> None:
+        area = None if region is None else Region.objects.named(region)
+        for path in paths:
+            if str(path) != "-":
+                path.stat()  # A misspelt name is refused before the hours that the others may take.
+        errors = []
+        for path in paths:
+            name = "standard input" if str(path) == "-" else path.resolve().name
+            files = [(name, chunks_of(sys.stdin.buffer))] if str(path) == "-" else files_at(path)
+            with transaction.atomic():
+                run = begin_import(
+                    name, source_name=options["source"], region=area, filtered=options["filtered"]
                 )
-            self.say(f"{path.name}: {run.tally}.")
+                if background:
+                    from surveillance import tasks  # Only here, as it loads the models' libraries.
 
-    def show(self, run: Run, batch: Batch) -> None:
-        shown = run.counts["bad"] - len(batch.bad)
-        for line, cause in batch.bad[: max(BAD_LINES_SHOWN - shown, 0)]:
-            self.say(f"{run.subject}, line {line}: {cause}")
-        if self.stderr.isatty():
-            self.stderr.write(f"{sum(run.counts.values()):,} read", style_func=str, ending="\r")
+                    keep_archive(run, files)
+                    tasks.cut_archive.later(run.pk)
+                    self.say(f"{name}: handed to the workers. The admin shows its progress.")
+                    continue
+            run = import_posts(run, files, processes, self.show)
+            for note in run.notes:
+                if note != run.error:
+                    self.say(note)
+            self.say(f"{name}: {run.tally}.")
+            errors += [run.error] * bool(run.error)
+        if errors:
+            raise Refusal("\n".join(errors))
+
+    def show(self, run: Run) -> None:
+        self.progress(f"{run.subject}: {sum(run.counts.values()):,} records read")

@@ -15,8 +15,8 @@ class Command(SiteCommand):
 
     def handle(self, **_: Any) -> None:
         texts = decode(sys.stdin.buffer.read()).replace("\r\n", "\n").removesuffix("\n").split("\n")
-        no_points = np.full(len(texts), np.nan)
-        found = open_locator().locate(no_points, no_points, [""] * len(texts), texts)[0].tolist()
+        no_points, no_tags = np.full(len(texts), np.nan), [""] * len(texts)
+        found = open_locator().locate(no_points, no_points, no_tags, no_tags, texts)[0].tolist()
         codes = dict(Region.objects.values_list("pk", "code"))
         answers = {NOWHERE: ("", "")}
         for location in Location.objects.filter(pk__in=set(found)):

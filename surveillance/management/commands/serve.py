@@ -25,6 +25,7 @@ class Command(SiteCommand):
             # The embedded broker makes its tables on first use, which three processes must not race to do.
             with app.connection_for_write() as broker:
                 broker.ensure_connection(max_retries=2)
-                app.amqp.queues[app.conf.task_default_queue](broker.default_channel).declare()
+                for queue in app.amqp.queues.values():
+                    queue(broker.default_channel).declare()
             address = f"http://{host}:{listener.getsockname()[1]}/"
             run_site(listener, ready=lambda: self.say(f"Flu Detector is at {address} (Ctrl-C stops it)."))

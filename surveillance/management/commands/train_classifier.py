@@ -7,7 +7,7 @@ from django.db import transaction
 from surveillance.actions.labelling import add_label_file
 from surveillance.actions.recount import recount
 from surveillance.actions.retraining import adopt, retrain, start_retraining
-from surveillance.management.base import SiteCommand, naming, read_limited
+from surveillance.management.base import SiteCommand, add_processes_option, naming, read_limited
 
 
 class Command(SiteCommand):
@@ -16,8 +16,9 @@ class Command(SiteCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
         parser.add_argument("--language", default="en", type=str.lower)
+        add_processes_option(parser)
 
-    def handle(self, *, files: list[Path], language: str, **_: Any) -> None:
+    def handle(self, *, files: list[Path], language: str, processes: int, **_: Any) -> None:
         with transaction.atomic():
             for path in files:
                 with naming(path, "The classifier in use stays."):
@@ -29,4 +30,5 @@ class Command(SiteCommand):
             ["task", "old_f1", "new_f1"],
             ([task, old and round(old, 3), round(new, 3)] for task, old, new in candidate.scores),
         )
-        self.say(f"Trained on {candidate.posts:,} posts and in use. {recount():,} stored posts recounted.")
+        recounted = recount(processes=processes)
+        self.say(f"Trained on {candidate.posts:,} posts and in use. {recounted:,} stored posts recounted.")

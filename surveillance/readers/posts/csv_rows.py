@@ -1,65 +1,78 @@
 """Posts as rows under a header."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Iterator
 from itertools import islice
 
 from surveillance.errors import Refusal
+from surveillance.readers.posts.columns import layout, names_posts
 from surveillance.readers.posts.lines import MAX_LINE, fault
 from surveillance.readers.posts.records import Raw
 from surveillance.readers.sheets import SEPARATORS
-from surveillance.readers.table import HEADER_ROWS, simplify
+from surveillance.readers.table import HEADER_ROWS
 
-COLUMNS = Raw(
-    id=["id"],
-    created_at=["createdat"],
-    text=["text"],
-    lat=["lat", "latitude"],
-    lon=["lon", "lng", "longitude"],
-    place=["place"],
-    user_location=["userlocation"],
-    retweet=["retweet"],
-)
-
+# A row that goes on for longer has a quote that is never closed.
+MAX_ROW_LINES = 500
 csv.field_size_limit(MAX_LINE)
 
 
 def read(lines: Iterator[str]) -> Iterator[tuple[int, Raw | str]]:
     """Each row's first line number, with its post or what is wrong with it."""
     header_line, separator, header = _find_header(lines)
-    to_post = _layout([simplify(cell) for cell in header])
+    to_post = layout(tuple(header))
     width = max(n for n, cell in enumerate(header, 1) if cell.strip())
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    while True:
-        number = header_line + reader.line_num + 1
-        try:
-            cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            yield number, f"The row is damaged: {error}."
+    for number, cells in _rows(lines, separator, header_line + 1):
+        if isinstance(cells, str):
+            yield number, cells
+        elif not (joined := "".join(cells)).strip() or cells[1:] == header[1:] or joined.startswith("```"):
             continue
-        joined = "".join(cells)
-        if not joined.strip() or cells == header:
-            continue
-        if problem := fault(joined):
+        elif problem := fault(joined):
             yield number, problem
-        elif len(cells) < width or any(cell.strip() for cell in cells[len(header) :]):
+        elif len(cells) < width or any(cell.strip() for cell in cells[width:]):
             yield number, f"The row has {len(cells)} cells, but the header has {width}."
         else:
             yield number, to_post(cells)
 
 
+def _rows(lines: Iterator[str], separator: str, number: int) -> Iterator[tuple[int, list[str] | str]]:
+    """A stray quote spoils its own line only. The lines that it would have swallowed are read again."""
+    row: list[str] = []
+    again: deque[str] = deque()
+
+    def feed() -> Iterator[str]:
+        while len(row) < MAX_ROW_LINES and (len(row) < 2 or sum(map(len, row)) < MAX_LINE):
+            if (line := again.popleft() if again else next(lines, None)) is None:
+                return
+            row.append(line)
+            yield line
+
+    while True:
+        try:
+            for cells in csv.reader(feed(), delimiter=separator, skipinitialspace=True, strict=True):
+                yield number, cells
+                number += len(row)
+                row.clear()
+            return
+        except csv.Error:
+            yield number, _damaged(row[0], separator)
+            again.extendleft(reversed(row[1:]))
+            number += 1
+            row.clear()
+
+
+def _damaged(line: str, separator: str) -> list[str] | str:
+    if line.count('"') % 2 == 0:  # Such as a text that only starts with a quotation.
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return "A quote is not closed." if line.endswith("\n") else "The file is cut off in this row."
+
+
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
     for number, line in enumerate(islice(lines, HEADER_ROWS), 1):
+        if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+            raise Refusal("The file is in UTF-16. Save it as UTF-8.")
         for separator in SEPARATORS:
             cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
-            names = {simplify(cell) for cell in cells}
-            if all(names.intersection(options) for options in COLUMNS[:3]):
+            if names_posts(cells):
                 return number, separator, cells
     raise Refusal("No posts were found. Use JSON Lines or CSV, in UTF-8, with id, created_at and text.")
-
-
-def _layout(names: list[str]) -> Callable[[list[str]], Raw]:
-    positions = [next((names.index(name) for name in options if name in names), None) for options in COLUMNS]
-    return lambda cells: Raw._make([None if n is None else cells[n] for n in positions])

@@ -9,14 +9,17 @@ from surveillance.errors import Refusal
 from surveillance.readers.dates import FIRST_YEAR, parse_time
 
 MAX_TEXT = 100_000
-EXPONENT = re.compile(r"\d([.,]\d+)?[eE]\+?\d+")
+# 1E+18, 1.23E18, and 1,234,567,890,123,450,000. But 1e18 may be hexadecimal.
+ROUNDED = re.compile(r"\d+[.,]\d+[eE]\+?\d+|\d+[eE]\+\d+|\d{1,3}([,. ]\d{3}){5,}([.,]0+)?|\d{16,}[.,]0+")
 # Spreadsheets keep this many digits of a number.
 EXACT_DIGITS = 15
 YES, NO = (
     ("true", "t", "yes", "y", "1", "1.0"),
-    ("false", "f", "no", "n", "0", "0.0", "", "na", "nan", "null"),
+    ("false", "f", "no", "n", "0", "0.0", "", "na", "n/a", "nan", "null", "none"),
 )
 SECONDS_IN_1973 = 1e8
+MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
+TWITTER_TIME = re.compile(rf"\w{{3}} ({MONTHS}) (\d\d) ([\d:]{{8}}) \+0000 (\d{{4}})")
 
 
 class Raw(NamedTuple):
@@ -30,10 +33,12 @@ class Raw(NamedTuple):
     place: Any = None
     user_location: Any = None
     retweet: Any = None
+    country: Any = None  # Of the place tag, as an ISO code.
 
 
-# Identity, seconds since 1970, whether only a day was given, text, latitude, longitude, place, profile.
-Clean = tuple[str, float, bool, str, float, float, str, str]
+# Identity, seconds since 1970, whether only a day was given, text, latitude, longitude, place, profile,
+# and the place's country.
+Clean = tuple[str, float, bool, str, float, float, str, str, str]
 
 
 def is_repost(raw: Raw) -> bool:
@@ -46,7 +51,7 @@ def is_repost(raw: Raw) -> bool:
 
 
 def clean(raw: Raw, day_first: bool | None, latest: float) -> Clean:
-    post_id, created_at, text, lat, lon, place, profile, _ = raw
+    post_id, created_at, text, lat, lon, place, profile, _, country = raw
     if not isinstance(text, str):
         raise Refusal("There is no text.")
     if len(text) > MAX_TEXT:
@@ -62,18 +67,20 @@ def clean(raw: Raw, day_first: bool | None, latest: float) -> Clean:
         *_point(lat, lon),
         place if isinstance(place, str) else "",
         profile if isinstance(profile, str) else "",
+        country if isinstance(country, str) else "",
     )
 
 
 def _identity(post_id: Any, seconds: float, text: str) -> str:
-    name = str(post_id).strip().removesuffix(".0") if isinstance(post_id, str | int | float) else ""
-    if not name:
+    name = str(post_id).strip().removesuffix(".0") if isinstance(post_id, (str, int, float)) else ""
+    if name.isdigit():
+        rounded = len(name) > EXACT_DIGITS and not name[EXACT_DIGITS:].strip("0")
+    elif name:
+        rounded = ROUNDED.fullmatch(name) is not None
+    else:
         raise Refusal("There is no id.")
-    padded = len(name) > EXACT_DIGITS and name.isdigit() and not name[EXACT_DIGITS:].strip("0")
-    # A spreadsheet has rounded this id, so different posts may share it.
-    if padded or ("+" in name and EXPONENT.fullmatch(name)):
-        return f"{name} {seconds} {text}"
-    return name
+    # Different posts may share an id that a spreadsheet has rounded.
+    return f"{name} {seconds} {text}" if rounded else name
 
 
 def _time(value: Any, day_first: bool | None) -> tuple[float, bool]:
@@ -92,6 +99,11 @@ def _time(value: Any, day_first: bool | None) -> tuple[float, bool]:
         while seconds >= 1000 * SECONDS_IN_1973:  # Milliseconds, or finer.
             seconds /= 1000
         return seconds, False
+    if ROUNDED.fullmatch(text):
+        raise Refusal(f"The time {text!r} has been rounded by a spreadsheet.")
+    if tweeted := TWITTER_TIME.fullmatch(text):  # The general parser would take most of an import's time.
+        month, day, clock, year = tweeted.groups()
+        text = f"{year}-{MONTHS.index(month) // 4 + 1:02}-{day}T{clock}"
     seconds = parse_time(text, day_first).timestamp()
     return seconds, ":" not in text and seconds % 86_400 == 0
 

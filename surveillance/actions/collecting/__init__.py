@@ -1,0 +1,86 @@
+"""Live sources. Each reads on from its cursor, and saves that in the transaction that stores what it read."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from surveillance.actions.collecting import bluesky, wikipedia, x
+from surveillance.actions.markers import discover_markers
+from surveillance.actions.places import rest_of
+from surveillance.errors import Refusal
+from surveillance.models import Collector, Finding, Run, Source
+from surveillance.models.jobs import lease
+from surveillance.models.runs import describe
+from surveillance.models.site import sole_writer
+from surveillance.sources.http import Busy
+
+Service = Collector.Service
+SERVICES = {
+    Service.BLUESKY: (bluesky.collect, Source.Kind.SAMPLE, timedelta(minutes=5)),
+    Service.WIKIPEDIA: (wikipedia.collect, Source.Kind.TABLE, timedelta(hours=1)),
+    Service.X: (x.collect, Source.Kind.FILTERED, timedelta(minutes=30)),
+}
+
+
+def add_collector(collector: Collector) -> None:
+    """With a source of its own, since a new source must not look like flu in an old one."""
+    names = (str(collector) + (f"-{number}" if number > 1 else "") for number in range(1, 1000))
+    with sole_writer():
+        name = next(name for name in names if not Source.objects.filter(name__iexact=name).exists())
+        collector.source = Source.objects.create(name=name, kind=SERVICES[Service(collector.service)][1])
+        collector.save()
+        if collector.service == Service.BLUESKY:
+            rest_of(collector.region)
+
+
+def collect(collector: Collector) -> Run | None:
+    """Catches up. None if another process is at it. A failure is kept on the collector, and raised."""
+    with lease(f"collector {collector.pk}") as held:
+        if not held:
+            return None
+        collector.refresh_from_db()
+        if collector.barred_until and (rest := (collector.barred_until - timezone.now()).total_seconds()) > 0:
+            raise Busy(collector.get_service_display(), rest)
+        catch_up, _, interval = SERVICES[Service(collector.service)]
+        run = _todays_run(collector)
+        try:
+            catch_up(collector, run)
+            collector.error = ""
+        except Busy as busy:  # No fault: the cursor waits.
+            interval = timedelta(seconds=busy.seconds)
+            collector.barred_until = timezone.now() + interval
+            raise
+        except Exception as error:
+            collector.error = describe(error)
+            raise
+        finally:
+            collector.next_at = timezone.now() + interval
+            collector.save(update_fields=["next_at", "barred_until", "error"])
+            Run.objects.filter(pk=run.pk).update(finished_at=timezone.now(), error=collector.error)
+        return run
+
+
+def _todays_run(collector: Collector) -> Run:
+    fields = {"kind": Run.Kind.COLLECT, "source": collector.source, "subject": collector.source.name}
+    midnight = timezone.localtime().replace(hour=0, minute=0, second=0, microsecond=0)
+    return Run.objects.filter(**fields, started_at__gte=midnight).first() or Run.objects.create(**fields)
+
+
+def discover_in_collected_posts() -> None:
+    """Once a month, in the posts of the month before."""
+    for collector in Collector.objects.filter(service=Service.BLUESKY, enabled=True):
+        last_day = collector.region.today().replace(day=1) - timedelta(1)
+        if not Finding.objects.filter(source=collector.source, first_day=last_day.replace(day=1)).exists():
+            discover_markers(collector.source, last_day.replace(day=1), last_day)
+
+
+def named_collectors(name: str | None) -> list[Collector]:
+    """Those that are switched on: all, those of a service, or the one with this source's name."""
+    enabled = Collector.objects.filter(enabled=True).select_related("region", "source").order_by("pk")
+    chosen = [
+        one for one in enabled if name is None or name.lower() in (one.service, one.source.name.lower())
+    ]
+    if name and not chosen:
+        names = ", ".join(one.source.name for one in enabled) or "none"
+        raise Refusal(f"No live source {name!r} is switched on. These are: {names}. Add them in the admin.")
+    return chosen

@@ -1,0 +1,62 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.http import HttpRequest
+from django.utils import timezone
+
+from surveillance import tasks
+from surveillance.actions.collecting import add_collector
+from surveillance.models import Collector, Run
+
+SETTINGS = {"bluesky": ["keep_text_days"], "wikipedia": ["contact", "articles"], "x": ["monthly_cap"]}
+STATE = ["source", "started", "reached", "problem", "remarks", "outages"]
+
+
+@admin.register(Collector)
+class CollectorAdmin(admin.ModelAdmin[Collector]):
+    """One can be switched off but not deleted, as its counts cannot be read without its outages."""
+
+    list_display = ["source", "enabled", "reached", "problem"]
+    list_select_related = ["source"]
+    autocomplete_fields = ["region"]
+
+    def get_fields(self, request: HttpRequest, obj: Collector | None = None) -> list[str]:  # type: ignore[override]
+        if obj is None:
+            return ["service", "region", "enabled", *(name for names in SETTINGS.values() for name in names)]
+        return [
+            "service",
+            "region",
+            "enabled",
+            *SETTINGS[obj.service],
+            *["this_month"] * (obj.service == "x"),
+            *STATE,
+        ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Collector | None = None) -> list[str]:
+        return ["service", "region", "this_month", *STATE] if obj else []
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.display(description="Spent this month")
+    def this_month(self, collector: Collector) -> str:
+        return f"${collector.spent.get(f'{timezone.now():%Y-%m}', 0) / 1000:.2f}"
+
+    @admin.display
+    def remarks(self, collector: Collector) -> str:
+        return "\n".join(
+            Run.objects.filter(source=collector.source).values_list("notes", flat=True).first() or []
+        )
+
+    @admin.display
+    def outages(self, collector: Collector) -> str:
+        return "\n".join(map(str, collector.gaps.all()[:20])) or "None"
+
+    def save_model(self, request: HttpRequest, obj: Collector, form: Any, change: bool) -> None:
+        if change:
+            obj.save(update_fields=form.changed_data)  # A running collector is moving the other fields.
+        else:
+            add_collector(obj)
+        if obj.enabled:
+            messages.info(request, "It is being collected in the background.")
+            tasks.collect.later(obj.pk)

@@ -1,0 +1,65 @@
+from argparse import ArgumentParser
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import call_command
+
+from surveillance import tasks
+from surveillance.actions.collecting import add_collector, collect
+from surveillance.actions.feeds import fetch_feed
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand
+from surveillance.models import Collector, Feed, Region, Run, Site
+
+
+class Command(SiteCommand):
+    help = "Sets up a real US nowcast with its history, from ILINet and Wikipedia. It needs no key."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--contact",
+            default="",
+            metavar="ADDRESS",
+            help="an e-mail address, for which Wikipedia answers faster",
+        )
+
+    def handle(self, *, contact: str, **_: Any) -> None:
+        call_command("migrate", verbosity=0)
+        if Site.is_simulated():
+            raise Refusal("This site holds simulated data. Use another FLUDETECTOR_HOME.")
+        collector = self.wikipedia(contact)
+        Feed.objects.filter(name=Feed.Name.DELPHI).update(enabled=True)
+        self.step("CDC’s ILINet rates", lambda: fetch_feed(Feed.objects.get(name=Feed.Name.DELPHI)))
+        self.step("Wikipedia’s page views", lambda: collect(collector))
+        self.say("Fitting, and estimating each day of that history. This takes a few minutes...")
+        call_command("refresh", "--region", "us", stderr=self.stderr)
+        tasks.catch_up.later()
+        self.say(
+            "Done. Run `fludetector serve`, and open /regions/us/. While it runs, the states and regions "
+            "are filled in, and all are kept fresh. `fludetector createsuperuser` makes an admin account."
+        )
+
+    def wikipedia(self, contact: str) -> Collector:
+        fields = {"service": Collector.Service.WIKIPEDIA, "region": Region.objects.named("us")}
+        collector = Collector.objects.filter(**fields).first() or Collector(**fields)
+        collector.enabled, collector.contact = True, contact or collector.contact
+        try:
+            collector.clean_fields(exclude=["source"])
+        except ValidationError as error:
+            raise Refusal(f"--contact: {error.messages[0]}") from None
+        if collector.pk:
+            collector.save(update_fields=["enabled", "contact"])
+        else:
+            add_collector(collector)
+        return collector
+
+    def step(self, what: str, fetch: Callable[[], Run | None]) -> None:
+        self.say(f"Fetching {what}...")
+        try:
+            run = fetch()
+        except Refusal as refusal:
+            raise Refusal(
+                f"{refusal} Check the network, and run quickstart again. What was fetched is kept."
+            ) from None
+        self.say(f"{what}: {(run and run.tally) or 'up to date'}.")

@@ -1,0 +1,117 @@
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.db import models
+from django.utils import timezone
+
+from surveillance.models.regions import Location, Region
+from surveillance.models.sources import Source
+from surveillance.sources.wikipedia import MAX_ARTICLES, curated_articles
+
+MAX_QUIET = timedelta(days=3)
+
+
+class Collector(models.Model):
+    """A live source, and how far it has been read."""
+
+    class Service(models.TextChoices):
+        BLUESKY = "bluesky"
+        WIKIPEDIA = "wikipedia"
+        X = "x", "X"
+
+    service = models.CharField(max_length=10, choices=Service)
+    region = models.ForeignKey(
+        Region,
+        models.PROTECT,
+        help_text="X searches around its urban centres. Bluesky and Wikipedia know no places, so they take "
+        "a whole country, and count everything in its language for it.",
+    )
+    enabled = models.BooleanField(default=True)
+    keep_text_days = models.PositiveSmallIntegerField(
+        "days to keep text", default=90, help_text="Bluesky. The counts stay. From X no text is kept."
+    )
+    contact = models.CharField(
+        max_length=200,
+        blank=True,
+        validators=[RegexValidator(r"^[!-'*-~]+\Z", "Give one e-mail or web address.")],
+        help_text="Wikipedia. With your e-mail or web address it allows 200 requests a minute, not 10.",
+    )
+    articles = models.TextField(
+        blank=True, help_text="Wikipedia. One exact title on each line. Leave it empty for the built-in list."
+    )
+    monthly_cap = models.DecimalField(
+        "monthly cap in US dollars",
+        max_digits=8,
+        decimal_places=2,
+        default=25,
+        validators=[MinValueValidator(0), MaxValueValidator(100_000)],
+        help_text="X. Collecting stops for the month before it would cost more.",
+    )
+    source = models.OneToOneField(Source, models.PROTECT, editable=False)
+    cursor = models.JSONField(default=dict, editable=False)
+    started = models.DateTimeField("collected from", null=True, editable=False)
+    reached = models.DateTimeField("collected up to", null=True, editable=False)
+    spent = models.JSONField(default=dict, editable=False, help_text="Thousandths of a dollar, by month.")
+    next_at = models.DateTimeField(default=timezone.now, editable=False)
+    barred_until = models.DateTimeField(null=True, editable=False, help_text="By the service’s rate limit.")
+    error = models.TextField(blank=True, editable=False)
+
+    class Meta:
+        verbose_name = "live source"
+        constraints = [models.UniqueConstraint(fields=["service", "region"], name="collector_once")]
+
+    def __str__(self) -> str:
+        return f"{self.service}-{self.region.code}"
+
+    def clean(self) -> None:
+        if not (self.region_id and self.service):
+            return
+        if self.service == self.Service.X:
+            if not self.centres():
+                raise ValidationError(f"{self.region} has no urban centre to search around. Add locations.")
+            if self.enabled and not settings.X_TOKEN:
+                raise ValidationError("X stays off until an operator sets X_BEARER_TOKEN.")
+        elif self.region.code != self.region.country:
+            raise ValidationError(f"A language cannot tell {self.region} from the rest of its country.")
+        if self.service == self.Service.WIKIPEDIA and not 0 < len(self.titles()) <= MAX_ARTICLES:
+            raise ValidationError(
+                f"List 1 to {MAX_ARTICLES} articles of the Wikipedia in {self.region.language!r}."
+            )
+
+    def centres(self) -> list[Location]:
+        inside = Location.objects.filter(pk__in=Location.objects.pooled_by([self.region]))
+        return list(inside.exclude(latitude=None).order_by("pk"))
+
+    def titles(self) -> list[str]:
+        typed = (" ".join(line.replace("_", " ").split()) for line in self.articles.splitlines())
+        listed = {title.casefold(): title[0].upper() + title[1:] for title in typed if title}
+        return list(listed.values()) or curated_articles(self.region.language)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(ZoneInfo(self.region.time_zone)).date()
+
+    def start_of(self, day: date) -> datetime:
+        return datetime.combine(day, time(), ZoneInfo(self.region.time_zone))
+
+    @property
+    def problem(self) -> str:
+        quiet = self.reached and timezone.now() - self.reached > MAX_QUIET
+        silence = f"It has brought nothing since {self.reached:%d %B %Y}." if quiet else ""
+        return (self.error or silence) if self.enabled else ""
+
+
+class Gap(models.Model):
+    """An outage that the service could not make up for."""
+
+    collector = models.ForeignKey(Collector, models.CASCADE, related_name="gaps")
+    start = models.DateTimeField()
+    end = models.DateTimeField()
+
+    class Meta:
+        ordering = ["-start"]
+
+    def __str__(self) -> str:
+        return f"{self.start:%d %b %Y %H:%M} to {self.end:%d %b %Y %H:%M}"

@@ -1,0 +1,65 @@
+"""One part of a file, as checked posts."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+import orjson
+import polars as pl
+
+from surveillance.errors import Refusal
+from surveillance.readers.posts import json_lines
+from surveillance.readers.posts.parts import Part
+from surveillance.readers.posts.records import Clean, Raw, clean, is_repost
+
+SCHEMA = {
+    "identity": pl.String,
+    "seconds": pl.Float64,
+    "day_only": pl.Boolean,
+    "text": pl.String,
+    "lat": pl.Float64,
+    "lon": pl.Float64,
+    "place": pl.String,
+    "profile": pl.String,
+    "country": pl.String,
+}
+# Twitter escapes these in every format, and most plain files come from there.
+ENTITIES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
+
+Numbered = tuple[int, Raw | str]
+
+
+@dataclass
+class Batch:
+    posts: list[Clean] = field(default_factory=list)
+    reposts: int = 0
+    bad: list[tuple[int, str]] = field(default_factory=list)  # Line numbers and causes.
+
+    def frame(self) -> pl.DataFrame:
+        columns = {name: [post[n] for post in self.posts] for n, name in enumerate(SCHEMA)}
+        return pl.DataFrame(columns, schema=SCHEMA).with_columns(pl.col("text").str.replace_many(ENTITIES))
+
+
+def read_part(part: Part) -> Batch:
+    records = json_lines.read(part.content, part.first_line) if part.is_json else _rows(part.content)
+    return check(records, part.day_first)
+
+
+def _rows(content: bytes) -> Iterator[Numbered]:
+    for number, row in map(orjson.loads, content.splitlines()):
+        yield number, row if isinstance(row, str) else Raw._make(row)
+
+
+def check(records: Iterable[Numbered], day_first: bool | None = None) -> Batch:
+    batch, latest = Batch(), time.time() + 86_400  # Clocks and time zones differ.
+    for number, raw in records:
+        try:
+            if isinstance(raw, str):
+                batch.bad.append((number, raw))
+            elif is_repost(raw):
+                batch.reposts += 1
+            else:
+                batch.posts.append(clean(raw, day_first, latest))
+        except Refusal as refusal:
+            batch.bad.append((number, str(refusal)))
+    return batch

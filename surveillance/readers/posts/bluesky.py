@@ -1,0 +1,43 @@
+"""The events of Bluesky's Jetstream, in either version of its protocol."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from surveillance.readers.posts.records import Raw
+
+POSTS, REPOSTS = "app.bsky.feed.post", "app.bsky.feed.repost"
+
+
+class Event(NamedTuple):
+    time_us: int  # When Jetstream saw it. A post's own time is whatever its author's app says.
+    author: str
+    uri: str = ""
+    post: Raw | None = None
+    languages: tuple[str, ...] = ()
+    withdrawn: bool = False  # The post at `uri` is deleted or edited. Without a `uri`, all of the author's.
+
+
+def is_frame(record: dict[str, Any]) -> bool:
+    return "time_us" in record or "payload" in record
+
+
+def event(frame: dict[str, Any]) -> Event | None:
+    """None for a notice about the stream itself."""
+    body = frame.get("payload", frame)
+    if "did" not in body:
+        return None
+    time_us = int(body.get("time_us") or round(datetime.fromisoformat(body["time"]).timestamp() * 1e6))
+    author, commit = str(body["did"]), body.get("commit", body)
+    if "account" in body:
+        return Event(time_us, author, withdrawn=body["account"].get("active") is False)
+    collection, operation = commit.get("collection"), commit.get("operation")
+    uri = f"at://{author}/{collection}/{commit.get('rkey')}"
+    if collection not in (POSTS, REPOSTS):
+        return Event(time_us, author)
+    if operation != "create":
+        return Event(time_us, author, uri, withdrawn=collection == POSTS)
+    record = commit["record"]
+    languages = tuple(str(tag).partition("-")[0].lower() for tag in record.get("langs") or ())
+    return Event(
+        time_us, author, uri, Raw(uri, time_us, record.get("text"), retweet=collection == REPOSTS), languages
+    )

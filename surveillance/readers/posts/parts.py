@@ -1,0 +1,136 @@
+"""Cuts files into parts of whole records, which can be read in any order and by any process."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, count
+from typing import NamedTuple
+
+import orjson
+
+from surveillance.errors import Refusal
+from surveillance.readers.dates import is_day_first
+from surveillance.readers.posts import csv_rows
+from surveillance.readers.posts.lines import MAX_LINE, blocks, decoded, lines_in
+from surveillance.readers.posts.unpacking import Broken, File, unpack
+
+PART_BYTES = 12 * 1024**2
+NUMERIC_DATE = re.compile(rb'(?i)"(?:created.?at|date|datetime)"\s*:\s*"(\d\d?[/.-][^"]{3,12})')
+
+
+class Part(NamedTuple):
+    file: str
+    file_number: int
+    first_line: int
+    is_json: bool  # JSON Lines as the file has them. Otherwise lines of `[line number, cells or cause]`.
+    day_first: bool | None
+    content: bytes
+
+
+class Problem(NamedTuple):
+    file: str
+    cause: str
+    lost_posts: bool  # Otherwise the file just holds none, like a README beside an archive.
+
+
+Piece = tuple[int, int, bool, bool | None, bytes]  # The last line read, then the last fields of a Part.
+
+
+def cut(files: Iterable[File], report: Callable[[Problem], None], records: int) -> Iterator[Part]:
+    """Parts of about `records` each. A file that cannot be read to its end is reported, and the rest go on."""
+    numbers = count()
+    for name, packed in files:
+        file, line = name, 0
+        try:
+            for file, chunks in unpack(name, packed):
+                number, line = next(numbers), 0
+                try:
+                    for piece in _pieces(blocks(chunks), records):
+                        line = piece[0]
+                        yield Part(file, number, *piece[1:])
+                except Broken:
+                    raise
+                except Refusal as refusal:
+                    report(Problem(file, str(refusal), lost_posts=False))
+        except Broken as broken:
+            kept = f" Lines 1 to {line:,} were read and are kept." if line else ""
+            report(Problem(file, f"{broken}{kept}", lost_posts=True))
+
+
+def _pieces(source: Iterator[bytes], records: int) -> Iterator[Piece]:
+    head = b""
+    while not head.strip() and len(head) < MAX_LINE and (block := next(source, None)) is not None:
+        head += block
+    top = [line.strip() for line in head.lstrip().split(b"\n", 3)[:3]]
+    if not top[0]:
+        raise Refusal("The file is empty.")
+    source = chain([head], source)
+    if (
+        top[0].startswith((b"[", b"{"))
+        and top[0].endswith((b"[", b"{", b","))
+        and not (top[0].startswith(b"{") and _is_json(top))
+    ):
+        return _json_pieces(_one_document(source), records)
+    is_json = top[0].startswith((b"{", b"[{", b"[]", b"\0too long")) or _is_json(top)
+    return (_json_pieces if is_json else _row_pieces)(source, records)
+
+
+def _is_json(lines: list[bytes]) -> bool:
+    return any(line.startswith(b'{"') and line.endswith(b"}") for line in lines)
+
+
+def _one_document(source: Iterator[bytes]) -> Iterator[bytes]:
+    """JSON that is spread over many lines, as a single line."""
+    content = bytearray()
+    for block in source:
+        content += block
+        if len(content) > MAX_LINE:
+            raise Refusal(
+                f"JSON that is spread over many lines can be {MAX_LINE // 1024**2} MB at most. "
+                "Write one post per line (JSON Lines)."
+            )
+    yield bytes(content).replace(b"\n", b" ") + b"\n"
+
+
+def _gathered(lines: Iterator[bytes], wanted: int) -> Iterator[tuple[int, bytes]]:
+    """Parts, each with its number of lines. What was read before a break still comes out."""
+    gathered: list[bytes] = []
+    records = size = 0
+    try:
+        for block in lines:
+            gathered.append(block)
+            records, size = records + block.count(b"\n"), size + len(block)
+            if records >= wanted or size >= PART_BYTES:
+                yield records, b"".join(gathered)
+                gathered, records, size = [], 0, 0
+    except Broken:
+        if size:
+            yield records, b"".join(gathered)
+        raise
+    if size:
+        yield records, b"".join(gathered)
+
+
+def _json_pieces(source: Iterator[bytes], records: int) -> Iterator[Piece]:
+    done, day_first = 0, None
+    for lines, content in _gathered(source, records):
+        if day_first is None and NUMERIC_DATE.search(content, 0, 10_000):
+            day_first = is_day_first(map(decoded, NUMERIC_DATE.findall(content)))
+        yield done + lines, done + 1, True, day_first, content
+        done += lines
+
+
+def _row_pieces(source: Iterator[bytes], records: int) -> Iterator[Piece]:
+    """Where a row ends is known only by reading all before it, so rows are taken apart here."""
+    last_line, day_first = 0, None
+
+    def rows() -> Iterator[bytes]:
+        nonlocal last_line, day_first
+        for last_line, row in csv_rows.read(lines_in(source)):
+            if day_first is None and not isinstance(row, str):
+                day_first = is_day_first([str(row.created_at).strip()])
+            yield orjson.dumps(
+                (last_line, row if isinstance(row, str) else tuple(row)), option=orjson.OPT_APPEND_NEWLINE
+            )
+
+    for _, content in _gathered(rows(), records):
+        yield last_line, 0, False, day_first, content

@@ -1,0 +1,94 @@
+"""Tweets as versions 1.1 and 2 of the API give them. Quoted and included tweets are not posts of the file."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from surveillance.readers.posts.records import Raw
+
+Record = dict[str, Any]
+# A tag of these kinds has a name that no gazetteer of towns knows.
+SPOTS = ("poi", "neighborhood")
+SMALL_BOX_DEGREES = 0.6
+KEYS = frozenset(
+    {
+        "id_str",
+        "user",
+        "author",
+        "author_id",
+        "geo",
+        "coordinates",
+        "place",
+        "referenced_tweets",
+        "referenced_posts",
+    }
+    | {"retweeted_status", "extended_tweet", "note_tweet", "note_post"}
+)
+NOTICES = frozenset(
+    {
+        "delete",
+        "limit",
+        "scrub_geo",
+        "status_withheld",
+        "user_withheld",
+        "disconnect",
+        "warning",
+        "errors",
+        "meta",
+    }
+)
+
+
+def place_tag(name: Any, kind: Any, country: Any, box: Sequence[float]) -> dict[str, Any]:
+    """The `place` and `country` of a Raw. `box` is west, south, east and north.
+
+    A small place goes by its middle, as most are in no gazetteer. An American town's name gives its state.
+    """
+    if len(box) == 4 and max(box[2] - box[0], box[3] - box[1]) <= SMALL_BOX_DEGREES:  # noqa: SIM102
+        if kind in SPOTS or country != "US":
+            name = f"{(box[1] + box[3]) / 2:.4f}, {(box[0] + box[2]) / 2:.4f}"
+    return {"place": name, "country": country}
+
+
+def tweet(record: Record, place: Record | None = None, author: Record | None = None) -> Raw:
+    """Of either version. twarc2's flat form has the place inside `geo`, and the author inside the tweet."""
+    geo = _object(record, "geo")
+    exact = _object(record, "coordinates") or _object(geo, "coordinates")
+    lon, lat = exact.get("coordinates") or (geo.get("coordinates") or [None, None])[::-1]
+    place = place or _object(record, "place") or geo
+    references = record.get("referenced_tweets") or record.get("referenced_posts") or []
+    longer = (
+        _object(record, "extended_tweet") or _object(record, "note_tweet") or _object(record, "note_post")
+    )
+    return Raw(
+        id=record.get("id_str") or record.get("id"),
+        created_at=record.get("created_at"),
+        text=longer.get("full_text") or longer.get("text") or record.get("full_text") or record.get("text"),
+        lat=lat,
+        lon=lon,
+        user_location=(author or _object(record, "user") or _object(record, "author")).get("location"),
+        retweet=bool(record.get("retweeted_status"))
+        or any(reference["type"] in ("retweeted", "reposted") for reference in references),
+        **place_tag(place.get("full_name"), place.get("place_type"), place.get("country_code"), _box(place)),
+    )
+
+
+def page(record: Record) -> Iterator[Raw]:
+    """A version 2 reply, or a line of its stream. Places and authors are listed apart from the tweets."""
+    places, users = (
+        {item["id"]: item for item in _object(record, "includes").get(kind, [])}
+        for kind in ("places", "users")
+    )
+    data = record.get("data") or []
+    for item in [data] if isinstance(data, dict) else data:
+        yield tweet(item, places.get(_object(item, "geo").get("place_id")), users.get(item.get("author_id")))
+
+
+def _object(record: Record, key: str) -> Record:
+    return value if isinstance(value := record.get(key), dict) else {}
+
+
+def _box(place: Record) -> Sequence[float]:
+    if rings := _object(place, "bounding_box").get("coordinates"):
+        longitudes, latitudes = zip(*rings[0], strict=True)
+        return min(longitudes), min(latitudes), max(longitudes), max(latitudes)
+    return _object(place, "geo").get("bbox") or []

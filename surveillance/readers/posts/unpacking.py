@@ -1,0 +1,163 @@
+"""Folders and compressed files, as streams of the files inside them. Nothing here seeks."""
+
+import bz2
+import gzip
+import io
+import lzma
+import sys
+import tarfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO, Any
+
+from stream_unzip import PasswordError, UnzipError, stream_unzip
+
+from surveillance.errors import Refusal
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+CHUNK = 256 * 1024
+MAX_NESTING = 3
+# Posts shrink about tenfold. Past FREE_BYTES, a far higher ratio is no archive of posts.
+FREE_BYTES, MAX_RATIO = 1024**3, 200
+# Dumps that were packed with `zstd --long=31` need the widest window.
+ZSTD_OPTIONS = {zstd.DecompressionParameter.window_log_max: 31}
+OPENERS: dict[tuple[bytes, ...], Callable[[IO[bytes]], Any]] = {
+    (b"\x1f\x8b",): gzip.open,
+    tuple(b"BZh%d" % level for level in range(1, 10)): bz2.open,
+    (b"\xfd7zXZ\0",): lzma.open,
+    (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"): partial(zstd.open, options=ZSTD_OPTIONS),
+}
+DAMAGE = (
+    EOFError,
+    gzip.BadGzipFile,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    tarfile.TarError,
+    UnzipError,
+)
+WORKBOOK_PARTS = ("[Content_Types].xml", "mimetype", "xl/", "docProps/", "_rels/")
+
+Chunks = Iterator[bytes]
+File = tuple[str, Chunks]
+
+
+class Broken(Refusal):
+    """The rest of an archive cannot be read. What came before is good."""
+
+
+class _Stream(io.RawIOBase):
+    def __init__(self, chunks: Chunks) -> None:
+        self._chunks, self._rest = filter(None, chunks), memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size], self._rest = rest[:size], rest[size:]
+        return size
+
+
+def chunks_of(stream: Any) -> Chunks:
+    # read() would lose what it had gathered when it meets a cut.
+    return iter(partial(stream.read1, CHUNK), b"")
+
+
+def files_at(path: Path) -> Iterator[File]:
+    """The file itself, or those in a folder and below it, in order of name."""
+    if not path.is_dir():
+        yield path.name, _read(path)
+        return
+    for file in sorted(path.rglob("*")):
+        if file.is_file() and not _is_hidden(name := file.relative_to(path).as_posix()):
+            yield name, _read(file)
+
+
+def _read(path: Path) -> Chunks:
+    with path.open("rb") as stream:
+        yield from chunks_of(stream)
+
+
+def _is_hidden(name: str) -> bool:
+    return any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(name).parts)
+
+
+def unpack(name: str, chunks: Chunks) -> Iterator[File]:
+    """Each file must be read before the next is asked for. Either may raise Broken."""
+    packed = unpacked = 0
+
+    def count_packed() -> Chunks:
+        nonlocal packed
+        for chunk in chunks:
+            packed += len(chunk)
+            yield chunk
+
+    def limited(inner: Chunks) -> Chunks:
+        nonlocal unpacked
+        for chunk in inner:
+            unpacked += len(chunk)
+            if unpacked > FREE_BYTES + MAX_RATIO * packed:
+                raise Broken(f"It unpacks to over {MAX_RATIO} times its size, which is the limit.")
+            yield chunk
+
+    yield from _guarded(_unpack(name, count_packed(), limited, depth=0))
+
+
+def _guarded(items: Iterator[Any]) -> Iterator[Any]:
+    try:
+        yield from items
+    except PasswordError:
+        raise Broken("It is protected by a password.") from None
+    except (*DAMAGE, OSError) as error:
+        if getattr(error, "errno", None):  # The disk has failed, not the archive. bz2 raises a bare OSError.
+            raise
+        raise Broken("It is cut off or damaged.") from None
+
+
+def _unpack(name: str, chunks: Chunks, limited: Callable[[Chunks], Chunks], depth: int) -> Iterator[File]:
+    head = b""
+    while len(head) < tarfile.BLOCKSIZE and (chunk := next(chunks, None)) is not None:
+        head += chunk
+    chunks = chain([head], chunks)
+    members: Iterator[File]
+    if opener := next((opener for magic, opener in OPENERS.items() if head.startswith(magic)), None):
+        members = iter([(name, chunks_of(opener(io.BufferedReader(_Stream(chunks)))))])
+    elif head.startswith(b"PK\x03\x04"):
+        members = _zip_members(name, chunks)
+    elif head[257:262] == b"ustar" and b"\0" in head[:257]:
+        members = _tar_members(name, chunks)
+    else:
+        yield name, chunks
+        return
+    if depth == MAX_NESTING:
+        raise Broken(f"It has archives nested over {MAX_NESTING} deep. Unpack it first.")
+    for member, content in members:
+        yield from _unpack(member, limited(_guarded(content)), limited, depth + 1)
+
+
+def _zip_members(name: str, chunks: Chunks) -> Iterator[File]:
+    for path, _, content in stream_unzip(chunks):
+        member = path.decode(errors="replace")
+        if member.startswith(WORKBOOK_PARTS):
+            raise Broken("It is a workbook or a document. Save the posts as CSV in UTF-8.")
+        if not (member.endswith("/") or _is_hidden(member)):
+            # Not the generator itself, which a reader that gives up would close.
+            yield f"{name}/{member}", chain(content)
+        for _ in content:
+            pass
+
+
+def _tar_members(name: str, chunks: Chunks) -> Iterator[File]:
+    with tarfile.open(fileobj=io.BufferedReader(_Stream(chunks)), mode="r|", errors="replace") as archive:
+        for member in archive:
+            if member.isfile() and not _is_hidden(member.name):
+                yield f"{name}/{member.name}", chunks_of(archive.extractfile(member))

@@ -1,0 +1,86 @@
+"""Recent posts, and counts of them, from version 2 of X's API."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+import orjson
+
+from surveillance.errors import Refusal
+from surveillance.readers.posts import twitter
+from surveillance.readers.posts.json_lines import MALFORMED
+from surveillance.readers.posts.records import Raw
+from surveillance.sources import http
+
+# In thousandths of a dollar.
+POST_PRICE, COUNT_PRICE = 5, 5
+MIN_PAGE, MAX_PAGE = 10, 100
+HISTORY_DAYS = 7
+MAX_RADIUS_KM = 40
+REFUSALS = {
+    401: "X does not accept the token.",
+    402: "The X account is out of credit.",
+    403: "The X account has no access to search.",
+    429: "The X account has reached a limit.",
+}
+
+
+class Page(NamedTuple):
+    posts: list[Raw]
+    next_token: str
+
+
+class Circle(NamedTuple):
+    """A place and a period to search."""
+
+    latitude: float
+    longitude: float
+    radius_km: float
+    start: datetime
+    end: datetime
+
+    def parameters(self, words: Iterable[str] = ()) -> dict[str, str]:
+        radius = min(self.radius_km, MAX_RADIUS_KM)
+        around = f"point_radius:[{self.longitude:.4f} {self.latitude:.4f} {radius:g}km]"
+        either = " OR ".join(words)
+        start, end = (f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for moment in (self.start, self.end))
+        query = f"{f'({either}) ' if either else ''}{around} -is:retweet"
+        return {"query": query, "start_time": start, "end_time": end}
+
+
+class Client:
+    def __init__(self, base_url: str, token: str, vocabulary: str) -> None:
+        """X's guides call a post a "tweet", and its schema a "post". `vocabulary` is the word to send."""
+        self._base, self._headers, self._word = base_url, {"Authorization": f"Bearer {token}"}, vocabulary
+        self._last_headers: dict[str, Any] = {}
+
+    def search(self, circle: Circle, words: Iterable[str], size: int, next_token: str) -> Page:
+        """Asks for no author or place, which would cost more and are not needed."""
+        query = {
+            **circle.parameters(words),
+            "max_results": str(size),
+            f"{self._word}.fields": f"created_at,note_{self._word}",
+        }
+        reply = self._get("tweets/search/recent", query | ({"next_token": next_token} if next_token else {}))
+        try:
+            return Page(list(twitter.page(reply)), reply["meta"].get("next_token", ""))
+        except MALFORMED:
+            raise Refusal("X gave a reply that is not a page of posts.") from None
+
+    def count(self, circle: Circle) -> int:
+        reply = self._get("tweets/counts/recent", {**circle.parameters(), "granularity": "hour"})
+        try:
+            return int(reply["meta"].get("total_tweet_count", reply["meta"].get("total_post_count")))
+        except MALFORMED:
+            raise Refusal("X gave a reply that holds no count.") from None
+
+    def _get(self, path: str, query: dict[str, str]) -> Any:
+        http.wait("X", http.asked_wait(self._last_headers.get(path, {}), 0))
+        reply = http.fetch(self._base + path, query, self._headers)
+        self._last_headers[path] = reply.headers
+        if reply.status in REFUSALS:
+            raise Refusal(REFUSALS[reply.status])
+        try:
+            return orjson.loads(http.content_of(self._base + path, reply))
+        except orjson.JSONDecodeError:
+            return None

@@ -1,0 +1,129 @@
+"""Celery tasks. Each is safe to run twice.
+
+Imports and recounts have a queue of their own, so that they cannot hold up the night's work.
+"""
+
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+from fludetector.celery import app
+from surveillance.actions import archives, collecting, posts, removal, retraining
+from surveillance.actions.feeds import fetch_feed
+from surveillance.actions.recount import Stretch, recount_stretch, stale_stretches
+from surveillance.actions.refresh import refresh_region
+from surveillance.models import Archive, Collector, Feed, Job, Region, TrainedClassifier
+from surveillance.models.evidence import regions_to_refresh
+from surveillance.tasks.durable import durable, send_overdue_jobs
+
+NIGHTLY, BULK = "celery", "bulk"
+
+
+@app.task
+def tend() -> None:
+    """Every minute: starts what is due, and what was dropped."""
+    send_overdue_jobs()
+    for collector in Collector.objects.filter(enabled=True, next_at__lte=timezone.now()):
+        collect.later(collector.pk)
+
+
+@app.task
+def refresh_all() -> None:
+    """One task per region, so that workers share them and a failure stops only its own."""
+    queue_refresh(regions_to_refresh())
+    tidy.later()
+
+
+@durable(NIGHTLY)
+def refresh(code: str) -> None:
+    for region in Region.objects.filter(code=code):
+        refresh_region(region)
+
+
+@durable(NIGHTLY)
+def tidy() -> None:
+    collecting.discover_in_collected_posts()
+    removal.expire_collected_text()
+
+
+@app.task
+def fetch_all() -> None:
+    for feed in Feed.objects.filter(enabled=True):
+        fetch.later(feed.name)
+
+
+@durable(NIGHTLY)
+def fetch(name: str) -> None:
+    try:
+        fetch_feed(Feed.objects.get(name=name))
+    finally:
+        catch_up.later()
+
+
+@durable(NIGHTLY)
+def collect(pk: int) -> None:
+    for collector in Collector.objects.filter(pk=pk, enabled=True):
+        collecting.collect(collector)
+
+
+@durable(BULK)
+def retrain(pk: int) -> None:
+    retraining.retrain(TrainedClassifier.objects.get(pk=pk))
+
+
+@durable(BULK)
+def cut_archive(run_id: int) -> None:
+    for part_id in archives.cut_archive(run_id):
+        import_part.later(run_id, part_id)
+    if archives.is_read(run_id):
+        finish_import.later(run_id)
+
+
+@durable(BULK)
+def import_part(run_id: int, part_id: int) -> None:
+    archives.import_waiting_part(part_id)
+    if archives.is_read(run_id):
+        finish_import.later(run_id)
+
+
+@durable(BULK)
+def finish_import(run_id: int) -> None:
+    try:
+        posts.finish_import(run_id)
+    finally:
+        Archive.objects.filter(pk=run_id).exclude(run__status="importing").delete()
+        catch_up.later()
+
+
+@durable(BULK)
+def remove_import(run_id: int) -> None:
+    removal.carry_out_removal(run_id)
+    catch_up.later()
+
+
+@durable(NIGHTLY)
+def catch_up() -> None:
+    """Recounts what is out of date, and then refits each region whose data has changed."""
+    stretches = list(stale_stretches())
+    for stretch in stretches:
+        recount.later(*stretch)
+    if not stretches:
+        _refresh_changed()
+
+
+@durable(BULK)
+def recount(language: str, *numbers: int) -> None:
+    recount_stretch(Stretch(language, *numbers))
+    # Of the last ones, which may end together, at least one finds no other waiting.
+    if not Job.objects.filter(task=recount.name, attempts=0).exists():
+        _refresh_changed()
+
+
+def _refresh_changed() -> None:
+    queue_refresh(Region.objects.filter(pendingchange__isnull=False).distinct())
+
+
+def queue_refresh(regions: Iterable[Region]) -> None:
+    """The largest first: they take longest, and most people wait for them."""
+    for region in sorted(regions, key=lambda region: -region.population):
+        refresh.later(region.code)
