@@ -1,4 +1,15 @@
-for (const chart of document.querySelectorAll("[data-figure]")) {
-  const figure = JSON.parse(document.getElementById(chart.dataset.figure).textContent);
-  Plotly.newPlot(chart, figure.data, figure.layout, { responsive: true, displayModeBar: false });
+const darkScheme = matchMedia("(prefers-color-scheme: dark)");
+
+function drawCharts() {
+  const style = getComputedStyle(document.documentElement);
+  // Colours are named by CSS variable, so that light and dark come from the style sheet alone.
+  const inColour = (key, value) =>
+    key.endsWith("color") && value.startsWith("var(") ? style.getPropertyValue(value.slice(4, -1)).trim() : value;
+  for (const plot of document.querySelectorAll(".plot")) {
+    const figure = JSON.parse(plot.nextElementSibling.textContent, inColour);
+    Plotly.react(plot, figure.data, figure.layout, { responsive: true, displayModeBar: false });
+  }
 }
+
+darkScheme.addEventListener("change", drawCharts);
+drawCharts();

@@ -5,6 +5,9 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+
 from surveillance.models import OfficialRate, Region, Site
 from surveillance.models.site import SIMULATED_LABEL
 from surveillance.weeks import week_end
@@ -22,6 +25,15 @@ def csv_text(header: Sequence[str], rows: Rows) -> str:
     writer.writerow([*map(_cell, header), *["note"] * len(label)])
     writer.writerows([*map(_cell, row), *label] for row in rows)
     return text.getvalue()
+
+
+def csv_response(name: str, header: Sequence[str], rows: Rows) -> HttpResponse:
+    file = f"{name}{'-simulated' if Site.is_simulated() else ''}.csv"
+    return HttpResponse(
+        csv_text(header, rows),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(as_attachment=True, filename=file)},
+    )
 
 
 def _cell(value: object) -> object:

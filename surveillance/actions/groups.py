@@ -13,6 +13,7 @@ RIGHTS = {
     "collector": "view",
     "officialrate": "view",
     "hold": "view add change delete",
+    "note": "view add change delete",
     "retraction": "view add",
     "threshold": "view add change delete",
     "marker": "view add change",

@@ -1,6 +1,7 @@
 """The demo's data, brought in by the same imports as real data."""
 
 import io
+from datetime import date
 
 from django.contrib.auth.models import User
 
@@ -8,7 +9,7 @@ from surveillance.actions.posts import begin_import, import_posts
 from surveillance.actions.spreading import DEFAULT_PROCESSES
 from surveillance.actions.uploads import import_file
 from surveillance.errors import Refusal
-from surveillance.models import Region, Run, Site
+from surveillance.models import Note, Region, Run, Site
 from surveillance.readers.posts.unpacking import chunks_of
 from surveillance.readers.reports.entries import Options
 from surveillance.simulation.epidemic import Epidemic
@@ -24,6 +25,12 @@ def fill_with_simulation() -> Run:
     epidemic = Epidemic(today=Region.objects.get(code="uk").today())
     Region.objects.filter(country="uk").update(season_week=epidemic.season_week, excluded_seasons="")
     import_file(name="simulated-rates.csv", content=epidemic.report(), options=Options())
+    days = epidemic.post_days
+    Note.objects.create(
+        region=Region.objects.get(code="uk"),
+        day=date.fromordinal(days[epidemic.scare(days).argmax()]),
+        text="A simulated media scare: far more talk of flu, but no more illness.",
+    )
     name = "simulated-posts.jsonl"
     run = begin_import(name, source_name="simulated posts")
     return import_posts(run, [(name, chunks_of(io.BytesIO(simulated_posts(epidemic))))], DEFAULT_PROCESSES)

@@ -11,11 +11,11 @@ from surveillance.actions.estimating import Results
 from surveillance.actions.scoring import scorecards
 from surveillance.actions.talk import weekly_talk
 from surveillance.actions.thresholds import fix_thresholds
-from surveillance.models import Collector, DailyCount, Location, Region, Scorecard, Source, Summary
+from surveillance.models import Collector, DailyCount, Hold, Location, Region, Scorecard, Source, Summary
 from surveillance.models.basis import Basis
 from surveillance.models.results import ModelName
 from surveillance.nowcast.rates import Rates
-from surveillance.nowcast.schedule import SCORED_DAYS
+from surveillance.nowcast.schedule import MAX_LIVE_AGE, SCORED_DAYS
 from surveillance.nowcast.seasons import level
 from surveillance.nowcast.signals import Signal
 from surveillance.weeks import week_end
@@ -34,7 +34,7 @@ def summarise(region: Region, basis: Basis, results: Results) -> None:
     summary.refreshed_at = timezone.now()
     summary.unit, summary.basis, summary.borrowed = basis.unit, basis.explanation, basis.borrowed
     summary.lacks = results.lacks or ("" if latest else NO_OVERLAP)
-    summary.sources = [_source(signal) for signal in signals]
+    summary.sources = [_source(region, signal) for signal in signals]
     summary.locations = _locations(region, signals)
     summary.talk = weekly_talk(signals, basis.official, region.week_system)
     summary.level, summary.level_week_end = "", None
@@ -50,8 +50,16 @@ def summarise(region: Region, basis: Basis, results: Results) -> None:
         thresholds = fix_thresholds(region, rates, seasons)
         if rate is not None and (current := thresholds.get(region.seasons.of(last_week))):
             summary.level, summary.level_week_end = level(rate, current.limits), last_week
+            _announce_level(region, summary.level, last_week)
         Scorecard.objects.bulk_create(scorecards(region, rates, thresholds))
     summary.save()
+
+
+def _announce_level(region: Region, name: str, week: date) -> None:
+    previous = region.level_changes.values_list("level", flat=True).first() or ""
+    is_news = (region.today() - week).days <= MAX_LIVE_AGE and not Hold.objects.filter(region=region).exists()
+    if is_news and name != previous:
+        region.level_changes.create(week_end=week, previous=previous, level=name)
 
 
 def _last_whole_week(region: Region, rates: Rates, day: date) -> tuple[date, float | None]:
@@ -64,13 +72,19 @@ def _last_whole_week(region: Region, rates: Rates, day: date) -> tuple[date, flo
     return end, estimate.first() if np.isnan(official) else official
 
 
-def _source(signal: Signal) -> dict[str, Any]:
+def _source(region: Region, signal: Signal) -> dict[str, Any]:
     source = Source.objects.get(name=signal.name)
     live = Collector.objects.filter(source=source).first()
     step = 7 if signal.weekly else 1
     days = signal.days[signal.days > signal.days[-1] - VOLUME_DAYS]
     gaps = [(days[n] + 1, days[n + 1] - step) for n in np.flatnonzero(np.diff(days) > step)]
+    cells = DailyCount.objects.filter(
+        source=source, location__in=Location.objects.pooled_by([region]), day__gte=date.fromordinal(days[0])
+    )
     return {
+        "days": len(days) * step,
+        "terms": len(signal.terms) if source.kind == Source.Kind.TABLE else None,
+        "posts": cells.aggregate(posts=Sum("posts"))["posts"],
         "name": signal.name,
         "kind": source.get_kind_display(),
         "last_day": date.fromordinal(signal.days[-1]).isoformat(),

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.rates import Rates
 from surveillance.nowcast.scores import correlation
 from surveillance.nowcast.signals import Signal
-from surveillance.nowcast.trends import MIN_WEEKS, trends
+from surveillance.nowcast.talk import class_counts
+from surveillance.nowcast.trends import MIN_WEEKS, Trend
+from surveillance.post_classes import MIN_POSTS
 from surveillance.weeks import WeekSystem
 
-SHOWN = ("infection", "awareness")
 WEEKS = 104
-# Fewer might point to a person.
-MIN_POSTS = 5
 
 
 def weekly_talk(signals: tuple[Signal, ...], rates: Rates, weeks: WeekSystem) -> dict[str, Any]:
@@ -26,23 +26,36 @@ def weekly_talk(signals: tuple[Signal, ...], rates: Rates, weeks: WeekSystem) ->
     last = weeks.start_of(date.fromordinal(signal.days[-1] + 1)).toordinal() - 1
     ends = np.arange(last - 7 * (WEEKS - 1), last + 1, 7)
     ends = ends[ends >= signal.days[0]]
-    talk: dict[str, Any] = {
-        "unit": "posts a day" if signal.totals is None else "% of posts",
-        "series": [],
-        "correlations": [],
-    }
-    talk["weeks"] = [date.fromordinal(end).isoformat() for end in ends]
-    for trend in (trend for trend in trends(signal) if trend.name in SHOWN):
-        values, official = trend.weekly(ends) * (1 if signal.totals is None else 100), rates.at(ends)
-        first, after = trend.signal.windows(ends)
-        running = np.r_[0, np.cumsum(trend.signal.counts[:, 0])]
-        public = (running[after] - running[first] >= MIN_POSTS) & np.isfinite(values)
-        talk["series"].append(
-            [
-                trend.name,
-                [float(f"{v:.3g}") if shown else None for v, shown in zip(values, public, strict=True)],
-            ]
+    counts = {name: class_counts(signal, name) for name in ("infection", "awareness", "infection by self")}
+    counts["infection by others"] = counts["infection"] - counts["infection by self"]
+    weekly = {name: _weekly(signal, daily, ends) for name, daily in counts.items()}
+    # Either part would give the other away.
+    parts_public = np.minimum(weekly["infection by self"][1], weekly["infection by others"][1]) >= MIN_POSTS
+    series, correlations, official = [], [], rates.at(ends)
+    for name, (values, posts) in weekly.items():
+        public = np.isfinite(values) & (
+            parts_public if name.startswith("infection by") else posts >= MIN_POSTS
+        )
+        # Rounded, so that a small count cannot be had by taking one region from another.
+        rounded = values * MIN_POSTS * np.round(posts / MIN_POSTS) / posts.clip(1)
+        series.append(
+            [name, [float(f"{v:.3g}") if shown else None for v, shown in zip(rounded, public, strict=True)]]
         )
         if (both := np.isfinite(values + official)).sum() >= MIN_WEEKS:
-            talk["correlations"].append([trend.name, correlation(values[both], official[both])])
-    return talk
+            correlations.append([name, correlation(values[both], official[both])])
+    return {
+        "source": signal.name,
+        "unit": "posts a day" if signal.totals is None else "% of posts",
+        "weeks": [date.fromordinal(end).isoformat() for end in ends],
+        "series": series,
+        "correlations": correlations,
+    }
+
+
+def _weekly(signal: Signal, daily: Floats, ends: Ints) -> tuple[Floats, Floats]:
+    """The curve, and the posts behind each of its weeks."""
+    single = Signal(signal.name, ("",), signal.days, daily[:, None], signal.totals).only(np.isfinite(daily))
+    (first, after), running = single.windows(ends), np.r_[0, np.cumsum(single.counts[:, 0])]
+    return Trend("", single).weekly(ends) * (1 if signal.totals is None else 100), running[after] - running[
+        first
+    ]

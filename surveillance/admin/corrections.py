@@ -5,7 +5,7 @@ from django.http import HttpRequest
 
 from surveillance.actions.corrections import retract
 from surveillance.admin.base import refit_in_background
-from surveillance.models import Hold, Retraction
+from surveillance.models import Hold, Note, Retraction
 
 
 @admin.register(Hold)
@@ -37,3 +37,9 @@ class RetractionAdmin(admin.ModelAdmin[Retraction]):
         obj.made_by_id = request.user.pk or obj.made_by_id
         retract(obj)
         refit_in_background(request)
+
+
+@admin.register(Note)
+class NoteAdmin(admin.ModelAdmin[Note]):
+    list_display = ["region", "day", "text"]
+    autocomplete_fields = ["region"]

@@ -2,18 +2,21 @@
 
 import warnings
 from collections.abc import Sequence
+from itertools import compress
+from typing import Protocol
 
 import numpy as np
-from scipy.special import expit
 from sklearn.decomposition import LatentDirichletAllocation
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
+from surveillance.arrays import Floats
 from surveillance.classify import tagger as tagging
 from surveillance.classify.features import ALL_GROUPS, feature_matrix, parse
 from surveillance.classify.keywords import has_keyword
-from surveillance.classify.learning import held_out_logits, train, train_stages
+from surveillance.classify.learning import train, train_stages
 from surveillance.classify.model import Classifier, Era
+from surveillance.classify.recombination import recombine
 from surveillance.classify.topics import PRIOR, Topics
 from surveillance.readers.labels import Labelled
 from surveillance.text.counting import presence
@@ -22,24 +25,58 @@ from surveillance.text.tokens import stem_texts
 
 # The published labels are outnumbered, and are the only ones from a pandemic.
 PUBLISHED_WEIGHT = 2
+MADE_UP_PER_POST = 16
+# Being outnumbered also makes the gate slow to say that a post is of their era.
+GATE_SLOPE, GATE_SHIFT = 2, 2
 TOPICS = 12
 MIN_POSTS_PER_STEM = 25
 SICKBED_WORDS = "bed sick feel fever sleep ugh"
 
 
+class Teacher(Protocol):
+    def fit(self, texts: Sequence[str], labels: Floats) -> None: ...
+
+    def probabilities(self, texts: Sequence[str]) -> Floats: ...
+
+
 def build(
-    published: Labelled, recent: Labelled, unlabelled: list[str], tagged: Sequence[tagging.Tagged]
+    published: Labelled,
+    recent: Labelled,
+    unlabelled: list[str],
+    tagged: Sequence[tagging.Tagged],
+    teacher: Teacher | None,
 ) -> Classifier:
-    tagger = train_tagger(tagged)
-    X = feature_matrix(parse(published.texts + recent.texts, tagger), ALL_GROUPS)
-    is_published = (np.arange(X.shape[0]) < len(published.texts)).astype(np.float64)
-    gate, gate_intercept = train(X, is_published[:, None], calibrate=False)
-    # Held out, so that training sees the same doubt about a post's era as later use does.
-    era = expit(held_out_logits(X, is_published, np.ones(len(is_published))))
-    labels = np.r_[published.labels, recent.labels]
-    weights, intercepts = train_stages(X, labels, np.where(is_published, PUBLISHED_WEIGHT, 1.0), era)
-    corrections = Era(np.c_[gate, weights[1]], np.r_[gate_intercept, intercepts[1]])
+    tagger, labelled = train_tagger(tagged), published.texts + recent.texts
+    made_up, unread, taught = _lessons(teacher, published, recent, unlabelled)
+    X = feature_matrix(parse(labelled + made_up + unread, tagger), ALL_GROUPS)
+    # Made-up posts repeat their sources, and must not make the features of a single post look common.
+    X.data *= np.bincount(X[: len(labelled)].indices, minlength=X.shape[1])[X.indices] >= 2
+    X.eliminate_zeros()
+    sizes = list(map(len, (published.texts, recent.texts, made_up, unread)))
+    era, labels = np.repeat([1.0, 0, 1, 0], sizes), np.r_[published.labels, recent.labels, taught]
+    importance = np.repeat([PUBLISHED_WEIGHT, 1.0, 1, 1], sizes)[:, None].repeat(labels.shape[1], 1)
+    importance[len(labelled) :, 1:] = taught[:, :1]  # The later stages are given that a post is related.
+    weights, intercepts = train_stages(X, labels, importance, era)
+    gate, shift = train(X[: len(labelled)], era[: len(labelled), None], calibrate=False)
+    gate, shift = GATE_SLOPE * gate, GATE_SLOPE * (shift + GATE_SHIFT)
+    corrections = Era(np.c_[gate, weights[1]], np.r_[shift, intercepts[1]])
     return Classifier(ENGLISH, weights[0], intercepts[0], tagger, train_topics(unlabelled), corrections)
+
+
+def _lessons(
+    teacher: Teacher | None, published: Labelled, recent: Labelled, unlabelled: list[str]
+) -> tuple[list[str], list[str], Floats]:
+    """Posts made up from the published ones, recent ones without a label, and the teacher's view of both."""
+    if teacher is None:
+        return [], [], recent.labels[:0]
+    teacher.fit(
+        published.texts * PUBLISHED_WEIGHT + recent.texts,
+        np.concatenate([*[published.labels] * PUBLISHED_WEIGHT, recent.labels]),
+    )
+    made_up = recombine(published.texts, recent.texts, MADE_UP_PER_POST * len(published.texts))
+    rest = sorted(set(unlabelled) - set(recent.texts))
+    unread = list(compress(rest, has_keyword(rest, ENGLISH)))
+    return made_up, unread, teacher.probabilities(made_up + unread)
 
 
 def train_tagger(tagged: Sequence[tagging.Tagged]) -> tagging.Tagger:

@@ -88,26 +88,29 @@ def held_out_logits(X: csr_array, y: Floats, weights: Floats, era: Floats | None
 def train_stages(
     X: csr_array, labels: Floats, weights: Floats, era: Floats | None = None, *, calibrate: bool = True
 ) -> tuple[Floats, Floats]:
-    """Weights [2, COLUMNS, stages] and intercepts [2, stages], from labels that are NaN where unknown."""
+    """Weights [2, COLUMNS, stages] and intercepts [2, stages], from labels that are NaN where unknown.
+
+    `weights` has one for each label. A label between 0 and 1 is a teacher's, and is not calibrated against.
+    """
     coefficients, intercepts = np.zeros((2, COLUMNS, labels.shape[1])), np.zeros((2, labels.shape[1]))
     for stage, column in enumerate(labels.T):
         rows = np.flatnonzero(~np.isnan(column))
-        known = X[rows], column[rows], weights[rows], None if era is None else era[rows]
+        known = X[rows], column[rows], weights[rows, stage], None if era is None else era[rows]
         fitted, constants = _fit_stage(*known)
         slope, shift = 1, 0
         if calibrate and len(rows) >= 10 * FOLDS:  # Platt scaling.
-            logits = held_out_logits(*known)
+            real = np.isin(column[rows], (0, 1))
+            logits, rows = held_out_logits(*known)[real], rows[real]
             design = np.c_[logits, np.ones(len(rows))]
-            slope, shift = fit_logistic(
-                design, column[rows], weights[rows], np.full(2, 4.0), logits
-            ) + np.array([1, 0])
+            change = fit_logistic(design, column[rows], weights[rows, stage], np.full(2, 4.0), logits)
+            slope, shift = change + np.array([1, 0])
         coefficients[:, :, stage], intercepts[:, stage] = slope * fitted.T, slope * constants + [shift, 0]
     return coefficients, intercepts
 
 
 def train(X: csr_array, labels: Floats, *, calibrate: bool = True) -> tuple[Floats, Floats]:
     """Weights [COLUMNS, stages] and intercepts, with every post alike."""
-    coefficients, intercepts = train_stages(X, labels, np.ones(len(labels)), calibrate=calibrate)
+    coefficients, intercepts = train_stages(X, labels, np.ones(labels.shape), calibrate=calibrate)
     return coefficients[0], intercepts[0]
 
 

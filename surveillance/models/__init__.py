@@ -3,7 +3,7 @@
 from surveillance.models.archives import Archive, ArchivePart, ArchivePiece, PostImport
 from surveillance.models.classifiers import LabelFile, PostLabel, TrainedClassifier
 from surveillance.models.collectors import Collector, Gap
-from surveillance.models.corrections import Hold, Retraction
+from surveillance.models.corrections import Hold, Note, Retraction
 from surveillance.models.counts import DailyCount, SignalRow
 from surveillance.models.feeds import Feed
 from surveillance.models.jobs import Job, Lease
@@ -12,9 +12,17 @@ from surveillance.models.posts import LivePost, Post
 from surveillance.models.rates import OfficialRate
 from surveillance.models.regions import Location, Region
 from surveillance.models.reports import Report
-from surveillance.models.results import Estimate, Fit, Forecast, PendingChange, Scorecard, Summary
+from surveillance.models.results import (
+    Estimate,
+    Fit,
+    Forecast,
+    LevelChange,
+    PendingChange,
+    Scorecard,
+    Summary,
+)
 from surveillance.models.runs import Run, Span
-from surveillance.models.site import Site
+from surveillance.models.site import Edition, Site
 from surveillance.models.sources import Source
 from surveillance.models.thresholds import Threshold
 
@@ -24,6 +32,7 @@ __all__ = [
     "ArchivePiece",
     "Collector",
     "DailyCount",
+    "Edition",
     "Estimate",
     "Feed",
     "Finding",
@@ -34,9 +43,11 @@ __all__ = [
     "Job",
     "LabelFile",
     "Lease",
+    "LevelChange",
     "LivePost",
     "Location",
     "Marker",
+    "Note",
     "OfficialRate",
     "PendingChange",
     "Post",

@@ -38,3 +38,17 @@ class Retraction(models.Model):
             published = self.region.estimates.filter(kind="published", retraction=None)
             if not published.filter(day__range=(self.first_day, self.last_day)).exists():
                 raise ValidationError("The region has no published estimate left in that period.")
+
+
+class Note(models.Model):
+    """An analyst's word on an odd date, shown on the charts of a region and of its parts."""
+
+    region = models.ForeignKey(Region, models.CASCADE, help_text="The charts of its parts show it too.")
+    day = models.DateField()
+    text = models.CharField(max_length=300, help_text="Anyone can read this.")
+
+    class Meta:
+        ordering = ["day"]
+
+    def __str__(self) -> str:
+        return f"{self.region}, {self.day}"

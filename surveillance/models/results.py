@@ -9,6 +9,7 @@ from surveillance.models.regions import UNIT_LABELS, Region
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
 from surveillance.nowcast.flu_score import WeightedTerm, Weights
 from surveillance.nowcast.schedule import MAX_LIVE_AGE
+from surveillance.nowcast.seasons import LEVELS
 
 
 class ModelName(models.TextChoices):
@@ -189,3 +190,23 @@ class PendingChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.region} from {self.first_day}"
+
+
+class LevelChange(models.Model):
+    """A region's level as it was announced, whenever it was not the one announced before."""
+
+    region = models.ForeignKey(Region, models.CASCADE, related_name="level_changes")
+    week_end = models.DateField()
+    previous = models.CharField(max_length=10, blank=True)
+    level = models.CharField(max_length=10)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        if not self.previous:
+            return f"{self.region}: the level is {self.level}"
+        rose = LEVELS.index(self.level) > LEVELS.index(self.previous)
+        moved = "risen" if rose else "fallen"
+        return f"{self.region}: the level has {moved} from {self.previous} to {self.level}"

@@ -2,7 +2,7 @@ import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 
 SIMULATED_LABEL = "simulated data"
 
@@ -26,9 +26,36 @@ class Site(models.Model):
         return cls.objects.filter(simulated=True).exists()
 
 
+class Edition(models.Model):
+    """A number that grows after any change that the public can see. Cached pages are checked against it."""
+
+    number = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Edition {self.number}"
+
+    @classmethod
+    def current(cls) -> int:
+        # Every request asks, and the ORM would take longer than all the rest of a cached page.
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT max(number) FROM {cls._meta.db_table}")
+            return int(cursor.fetchone()[0] or 0)
+
+
+def announce_change(**_: object) -> None:
+    """After the commit, so that this row's lock is never held while waiting for another."""
+
+    def advance() -> None:
+        if not Edition.objects.update(number=models.F("number") + 1):
+            Edition.objects.create(number=1)
+
+    transaction.on_commit(advance, robust=True)
+
+
 @contextmanager
 def sole_writer() -> Iterator[None]:
     """A transaction that waits for others of its kind, so that what it reads stays true until it commits."""
     with transaction.atomic():
         Site.objects.select_for_update().get()
         yield
+        announce_change()

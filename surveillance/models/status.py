@@ -83,7 +83,7 @@ def freshness() -> list[Freshness]:
     weeks = dict(OfficialRate.objects.values_list("region").annotate(Max("week_start")))
     signals, errors, now = _latest_signals(), _refresh_errors(), timezone.now()
     held, rows = set(Hold.objects.values_list("region", flat=True)), []
-    for region, summary, _ in overview():
+    for region, summary, *_ in overview():
         report = week_end(weeks[region.pk]) if region.pk in weeks else None
         signal, due = signals.get(region.pk, (None, SIGNAL_DUE))
         problems = {

@@ -2,6 +2,9 @@ from datetime import date
 
 from django import template
 
+from surveillance.models.regions import UNIT_LABELS
+from surveillance.post_classes import MIN_POSTS
+
 register = template.Library()
 
 
@@ -12,6 +15,18 @@ def figure(value: float | str | None) -> str:
         return "–"
     size = abs(value)
     return f"{value:,.{0 if size >= 100 or size == 0 else 1 if size >= 10 else 2}f}"
+
+
+@register.filter
+def unit_after(unit: str) -> str:
+    """As it follows a number."""
+    label = UNIT_LABELS.get(unit, "")
+    return label if label.startswith("%") else f" {label}"
+
+
+@register.filter
+def rate(value: float | None, unit: str) -> str:
+    return figure(value) + unit_after(unit)
 
 
 @register.filter
@@ -31,3 +46,23 @@ def chance(probability: float) -> str:
     return (
         "over 95%" if probability > 0.95 else "under 5%" if probability < 0.05 else f"about {probability:.0%}"
     )
+
+
+@register.filter
+def volume(posts: int) -> str:
+    return f"{posts:,}" if posts >= MIN_POSTS else f"under {MIN_POSTS}"
+
+
+@register.filter
+def closeness(correlation: float | None) -> str:
+    if correlation is None:
+        return "Too little to say"
+    return "Closely" if correlation >= 0.8 else "Loosely" if correlation >= 0.5 else "Hardly or not at all"
+
+
+@register.filter
+def compared(ratio: float) -> str:
+    """One error beside another, in words that the other's name can follow."""
+    if abs(ratio - 1) < 0.03:
+        return "about the same as"
+    return f"{abs(ratio - 1):.0%} {'less' if ratio < 1 else 'more'} than"

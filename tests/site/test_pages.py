@@ -1,4 +1,5 @@
 import pytest
+from django.contrib import admin
 from django.contrib.auth.models import Permission, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
@@ -57,7 +58,7 @@ def test_every_admin_list_and_row_opens(admin_client, england):
     for app in admin_client.get("/admin/").context["app_list"]:
         for entry in app["models"]:
             assert admin_client.get(entry["admin_url"]).status_code == 200
-            if row := entry["model"].objects.first():
+            if row := admin.site.get_model_admin(entry["model"]).get_queryset(None).first():
                 assert admin_client.get(f"{entry['admin_url']}{row.pk}/change/").status_code == 200
 
 

@@ -4,12 +4,21 @@ from typing import Any
 
 import numpy as np
 
-from surveillance.classify.building import build
+from surveillance.classify.building import Teacher, build
 from surveillance.classify.measures import calibration_error
 from surveillance.classify.model import Classifier, verdicts
+from surveillance.errors import Refusal
 from surveillance.management.base import SiteCommand, read_limited
 from surveillance.readers.labels import Labelled, read_labels, read_model_labels, read_tagged, text_records
 from surveillance.readers.posts.lines import text_lines
+
+
+def _load_teacher(name: str) -> Teacher:
+    try:
+        from surveillance.classify import teacher
+    except ImportError:
+        raise Refusal("A teacher needs PyTorch and Transformers: pip install '.[teacher]'") from None
+    return teacher.Teacher(name)
 
 
 class Command(SiteCommand):
@@ -22,10 +31,21 @@ class Command(SiteCommand):
         parser.add_argument("--labels", type=Path, required=True, help="CSV: id, label, use")
         parser.add_argument("--texts", type=Path, nargs="+", required=True, help="JSON Lines: id, text")
         parser.add_argument("--tagged", type=Path, required=True, help="part-of-speech tagged posts")
+        parser.add_argument(
+            "--teacher", metavar="MODEL", help="a transformer to distil, by hub name or folder"
+        )
         parser.add_argument("--output", type=Path, required=True)
 
     def handle(
-        self, *, published: Path, labels: Path, texts: list[Path], tagged: Path, output: Path, **_: Any
+        self,
+        *,
+        published: Path,
+        labels: Path,
+        texts: list[Path],
+        tagged: Path,
+        teacher: str | None,
+        output: Path,
+        **_: Any,
     ) -> None:
         by_id: dict[str, str] = {}
         for path in texts:
@@ -40,6 +60,7 @@ class Command(SiteCommand):
             recent,
             unlabelled,
             read_tagged(read_limited(tagged)),
+            _load_teacher(teacher) if teacher else None,
         )
         output.write_bytes(model.to_bytes())
         probabilities = Classifier.from_bytes(output.read_bytes()).probabilities(kept_apart.texts)

@@ -36,7 +36,7 @@ Piece = tuple[int, int, bool, bool | None, bytes]  # The last line read, then th
 
 
 def cut(files: Iterable[File], report: Callable[[Problem], None], records: int) -> Iterator[Part]:
-    """Parts of about `records` each. A file that cannot be read to its end is reported, and the rest go on."""
+    """Parts of about `records` each. A file that cannot be read whole is reported, and the rest go on."""
     numbers = count()
     for name, packed in files:
         file, line = name, 0

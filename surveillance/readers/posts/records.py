@@ -116,6 +116,8 @@ def _point(lat: Any, lon: Any) -> tuple[float, float]:
         return (lat, lon) if lat or lon else (math.nan, math.nan)
     if math.isnan(lat) and math.isnan(lon):
         return lat, lon
+    if math.isnan(lat) or math.isnan(lon):
+        raise Refusal("Only one of lat and lon is a number.")
     raise Refusal(f"lat {lat} and lon {lon} are not a point on the globe.")
 
 

@@ -24,10 +24,8 @@ def training_periods(region: Region, fits: list[Fit]) -> list[Period]:
     periods = []
     if fitted:
         label = "First training period" + (" (still in use)" if first <= fitted[-1] else "")
-        periods.append(Period(label, fitted[0], fitted[-1], "rgba(230, 159, 0, 0.2)"))
+        periods.append(Period(label, fitted[0], fitted[-1], "first-fit"))
         first = max(first, fitted[-1] + DAY)
-        periods.append(
-            Period("Training of earlier fits", fitted[-1] + DAY, first - DAY, "rgba(204, 121, 167, 0.13)")
-        )
-    periods.append(Period("Training of the current fit", first, last, "rgba(0, 158, 115, 0.13)"))
+        periods.append(Period("Training of earlier fits", fitted[-1] + DAY, first - DAY, "earlier-fits"))
+    periods.append(Period("Training of the current fit", first, last, "current-fit"))
     return [period for period in periods if period.first_day <= period.last_day]

@@ -1,0 +1,290 @@
+"""A region's main chart: estimates with their bounds, official rates, forecasts and thresholds."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from datetime import date, timedelta
+from itertools import groupby, pairwise
+from textwrap import wrap
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from surveillance.models import Estimate, Forecast, Note, Region
+from surveillance.nowcast.rates import Rates
+from surveillance.nowcast.seasons import LEVELS
+from surveillance.views.charts.chart import Chart, Key, Trace, colour, label, plot, rounded, stroke
+from surveillance.views.charts.training import Period
+
+UNAIDED = ", no web signal"
+LINES = {
+    "fitted": (Key("Estimate, fitted in training", "blue", "dot"), 2),
+    f"backfilled{UNAIDED}": (Key("Estimate without web signals", "quiet", "solid"), 1.5),
+    "backfilled": (Key("Estimate, backfilled", "blue", "solid"), 1.75),
+    "published": (Key("Estimate, as published", "vermilion", "solid"), 3.5),
+}
+FORECAST_COLUMNS = {"Forecast": "median", "Forecast lower 95%": "lower95", "Forecast upper 95%": "upper95"}
+
+
+class Point(NamedTuple):
+    day: date
+    value: float | None
+    lower95: float | None
+    lower50: float | None
+    upper50: float | None
+    upper95: float | None
+    kind: str
+
+
+Points = list[tuple[date, float | None]]
+
+
+def estimates_chart(
+    region: Region,
+    estimates: QuerySet[Estimate],
+    forecasts: list[Forecast],
+    rates: Rates,
+    periods: list[Period],
+    notes: list[Note],
+    span: tuple[date, date],
+    unit: str,
+    *,
+    weekly: bool,
+) -> Chart:
+    def inside(day: date) -> bool:
+        return span[0] <= day <= span[1]
+
+    points = _points(estimates.filter(day__range=span), region if weekly else None)
+    ends = map(date.fromordinal, rates.ends.tolist())
+    official = {
+        day: rounded(rate) for day, rate in zip(ends, rates.values.tolist(), strict=True) if inside(day)
+    }
+    ahead = {week.week_end: week for week in forecasts if inside(week.week_end)}
+    days = sorted({*points, *official, *ahead})
+    headings = "Estimate", "Lower 95%", "Lower 50%", "Upper 50%", "Upper 95%", "Kind"
+    columns: dict[str, list[Any]] = {
+        name: [points[day][n] if day in points else None for day in days]
+        for n, name in enumerate(headings, 1)
+    }
+    columns["Official rate"] = [official.get(day) for day in days]
+    for name, field in FORECAST_COLUMNS.items():
+        columns[name] = [rounded(getattr(ahead[day], field)) if day in ahead else None for day in days]
+    highest = max(
+        filter(None, (*columns["Estimate"], *columns["Official rate"], *columns["Forecast"])), default=0
+    )
+    thresholds = _thresholds(region, days, highest) if points else {}
+    columns |= {f"{name.capitalize()} above": values for name, values in thresholds.items()}
+
+    stretches = list(_stretches(list(points.values())))
+    drawn = [
+        (Key("95% bounds", "band", "area"), _band(stretches, "lower95", "upper95", "band")),
+        (Key("50% bounds", "core", "area"), _band(stretches, "lower50", "upper50", "core")),
+        *((Key("Thresholds", "quiet", "dash"), _threshold(days, values)) for values in thresholds.values()),
+        *((key, _line(stretches, kind, key, width)) for kind, (key, width) in LINES.items()),
+        (Key("Forecast", "purple", "diamond"), _forecast(days, columns)),
+        (Key("Official rate", "ink", "point"), _official(official)),
+    ]
+    shaded = [
+        period for period in periods if days and period.first_day <= days[-1] and days[0] <= period.last_day
+    ]
+    notes = [note for note in notes if days and days[0] <= note.day <= days[-1]]
+    keys = [key for key, trace in reversed(drawn) if trace["x"]]
+    return Chart(
+        name="estimates",
+        title="Estimates and official rates",
+        unit=unit,
+        columns={"7 days to": days}
+        | {name: values for name, values in columns.items() if any(v is not None for v in values)},
+        figure=plot(
+            [*(trace for _, trace in drawn), _hover(points)],
+            hover_date="7 days to %-d %b %Y",
+            shapes=[*(_shading(period, days) for period in shaded), *map(_note_line, notes)],
+            annotations=[*map(_threshold_label, thresholds.items()), *map(_note_label, enumerate(notes, 1))],
+        ),
+        keys=[*dict.fromkeys(keys), *(Key(period.label, period.colour, "area") for period in shaded)],
+        notes=notes,
+    )
+
+
+def _points(estimates: QuerySet[Estimate], weeks_of: Region | None) -> dict[date, Point]:
+    weekday = weeks_of and (weeks_of.week_system.first_weekday - 1) % 7
+    points = {}
+    for day, *numbers, kind, model, share in estimates.order_by("day").values_list(
+        *Point._fields, "model", "signal_share"
+    ):
+        if weekday in (None, day.weekday()):
+            unaided = model == "default" and not share
+            points[day] = Point._make([day, *map(rounded, numbers), kind + UNAIDED * unaided])
+    return points
+
+
+def _thresholds(region: Region, days: list[date], highest: float) -> dict[str, list[float | None]]:
+    """Each day's, up to the first level that is not reached. Higher ones would squash the curve."""
+    seasons = region.seasons
+    by_day: list[tuple[float | None, ...]] = [(None,) * 4] * len(days)
+    for row in region.thresholds.all():
+        first, after = (
+            seasons.weeks.numbered(year, seasons.first_week) for year in (row.season, row.season + 1)
+        )
+        inside = range(bisect_left(days, first), bisect_left(days, after))
+        by_day[inside.start : inside.stop] = [tuple(map(rounded, row.limits))] * len(inside)
+    found = {}
+    for name, values in zip(LEVELS[1:], zip(*by_day, strict=True), strict=True):
+        if known := [value for value in values if value is not None]:
+            found[name] = list(values)
+            if known[-1] >= highest:
+                break
+    return found
+
+
+def _stretches(points: list[Point]) -> Iterator[list[Point]]:
+    """Runs without a missing day, or week in a weekly series, so that a gap is drawn as a gap."""
+    steps = [(after.day - before.day).days for before, after in pairwise(points)]
+    stretch = points[:1]
+    for n, step in enumerate(steps):
+        weekly = step == 7 and 7 in (*steps[max(n - 1, 0) : n], *steps[n + 1 : n + 2])
+        if step > 1 and not weekly:
+            yield stretch
+            stretch = []
+        stretch.append(points[n + 1])
+    yield stretch
+
+
+def _joined(paths: list[Points]) -> Points:
+    return [point for path in paths if path for point in (*path, (path[-1][0], None))]
+
+
+def _line(stretches: list[list[Point]], kind: str, key: Key, width: float) -> Trace:
+    paths = []
+    for stretch in stretches:
+        previous: list[Point] = []
+        for style, group in groupby(
+            stretch, lambda point: point.kind if point.kind in LINES else point.kind.removesuffix(UNAIDED)
+        ):
+            part = list(group)
+            if style == kind:
+                paths.append([(point.day, point.value) for point in previous + part])
+            previous = part[-1:]
+    return {"name": key.label, "hoverinfo": "skip", **stroke(_joined(paths), key.colour, key.mark, width)}
+
+
+def _hover(points: dict[date, Point]) -> Trace:
+    """One invisible trace speaks for the lines and bands together."""
+    return {
+        "name": "Estimate",
+        "x": [day.isoformat() for day in points],
+        "y": [point.value for point in points.values()],
+        "text": ["" if p.upper95 is None else f" ({p.lower95:g} to {p.upper95:g})" for p in points.values()],
+        "mode": "none",
+        "hovertemplate": "Estimate: %{y}%{text}<extra></extra>",
+    }
+
+
+def _band(stretches: list[list[Point]], lower: str, upper: str, shade: str) -> Trace:
+    outlines = []
+    for stretch in stretches:
+        bounded = [point for point in stretch if point.lower95 is not None]
+        outlines.append(
+            [(p.day, getattr(p, upper)) for p in bounded]
+            + [(p.day, getattr(p, lower)) for p in bounded[::-1]]
+        )
+    points = _joined(outlines)
+    return {
+        "x": [day.isoformat() for day, _ in points],
+        "y": [value for _, value in points],
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": colour(shade),
+        "hoverinfo": "skip",
+    }
+
+
+def _official(rates: dict[date, float | None]) -> Trace:
+    return {
+        "name": "Official rate",
+        "x": [day.isoformat() for day in rates],
+        "y": list(rates.values()),
+        "mode": "markers",
+        "marker": {"color": colour("ink"), "size": 5.5 if len(rates) < 120 else 3},
+    }
+
+
+def _forecast(days: list[date], columns: dict[str, list[Any]]) -> Trace:
+    weeks = [
+        row
+        for row in zip(days, *(columns[name] for name in FORECAST_COLUMNS), strict=True)
+        if row[1] is not None
+    ]
+    return {
+        "name": "Forecast",
+        "x": [day.isoformat() for day, *_ in weeks],
+        "y": [median for _, median, _, _ in weeks],
+        "mode": "markers",
+        "marker": {"color": colour("purple"), "symbol": "diamond", "size": 8},
+        "error_y": {
+            "array": [upper - median for _, median, _, upper in weeks],
+            "arrayminus": [median - lower for _, median, lower, _ in weeks],
+            "color": colour("purple"),
+            "thickness": 1,
+            "width": 0,
+        },
+    }
+
+
+def _threshold(days: list[date], values: list[float | None]) -> Trace:
+    runs = (
+        list(run)
+        for value, run in groupby(zip(days, values, strict=True), lambda pair: pair[1])
+        if value is not None
+    )
+    return {"hoverinfo": "skip", **stroke(_joined([[run[0], run[-1]] for run in runs]), "quiet", "dash", 1)}
+
+
+def _threshold_label(threshold: tuple[str, list[float | None]]) -> dict[str, Any]:
+    name, values = threshold
+    value = next(value for value in reversed(values) if value is not None)
+    return {
+        "text": name,
+        "xref": "paper",
+        "x": 1,
+        "xanchor": "right",
+        "y": value,
+        "yanchor": "bottom",
+        "showarrow": False,
+    }
+
+
+def _shading(period: Period, days: list[date]) -> dict[str, Any]:
+    first, last = max(period.first_day, days[0]), min(period.last_day + timedelta(1), days[-1])
+    return {**_upright(first, last), "type": "rect", "fillcolor": colour(period.colour), "line": {"width": 0}}
+
+
+def _note_line(note: Note) -> dict[str, Any]:
+    return {
+        **_upright(note.day, note.day),
+        "type": "line",
+        "line": {"color": colour("quiet"), "width": 1, "dash": "dot"},
+    }
+
+
+def _upright(first: date, last: date) -> dict[str, Any]:
+    return {
+        "x0": first.isoformat(),
+        "x1": last.isoformat(),
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "layer": "below",
+    }
+
+
+def _note_label(numbered: tuple[int, Note]) -> dict[str, Any]:
+    number, note = numbered
+    return {
+        "text": f"Note {number}",
+        "hovertext": "<br>".join(map(label, wrap(note.text, 40))),
+        "x": note.day.isoformat(),
+        "yref": "paper",
+        "y": 1,
+        "yanchor": "bottom",
+        "showarrow": False,
+    }

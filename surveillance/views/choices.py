@@ -1,0 +1,74 @@
+"""What a visitor has chosen to see. All of it is in the address, so every view can be linked to."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import Any, NamedTuple
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from surveillance.models.results import ModelName
+
+PERIODS = {"12w": "12 weeks", "1y": "1 year", "5y": "5 years", "all": "All"}
+DAYS = {"12w": 84, "1y": 365, "5y": 1826}
+STEPS = {"daily": "Daily", "weekly": "Weekly"}
+PLAUSIBLE = [MinValueValidator(date(1950, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
+
+
+class Option(NamedTuple):
+    label: str
+    query: str
+    current: bool
+
+
+class ChoiceForm(forms.Form):
+    period = forms.ChoiceField(choices=PERIODS, required=False)
+    step = forms.ChoiceField(choices=STEPS, required=False)
+    model = forms.ChoiceField(choices=ModelName.choices, required=False)
+    start = forms.DateField(required=False, input_formats=["%Y-%m-%d"], validators=PLAUSIBLE)
+    end = forms.DateField(required=False, input_formats=["%Y-%m-%d"], validators=PLAUSIBLE)
+
+
+class Choices:
+    def __init__(self, request: HttpRequest) -> None:
+        form = ChoiceForm(request.GET)
+        if not form.is_valid():
+            raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
+        self._query, chosen = request.GET, form.cleaned_data
+        self.start: date | None = chosen["start"]
+        self.end: date | None = chosen["end"]
+        if self.start and self.end and self.start > self.end:
+            raise BadRequest("end: The period must not end before it starts.")
+        self.period: str = "" if self.start or self.end else chosen["period"] or "1y"
+        self.step: str = chosen["step"] or "daily"
+        self.model: str = chosen["model"] or ModelName.DEFAULT.value
+
+    def span(self, last_day: date) -> tuple[date, date]:
+        """Periods count back from the last day that has data, so that an old study is not an empty chart."""
+        if self.period in DAYS:
+            return last_day - timedelta(DAYS[self.period] - 1), date.max
+        return self.start or date.min, self.end or date.max
+
+    def controls(self) -> dict[str, list[Option]]:
+        return {
+            "Period": list(self._options("period", PERIODS)),
+            "Step": list(self._options("step", STEPS)),
+            "Model": list(self._options("model", dict(ModelName.choices))),
+        }
+
+    def _options(self, name: str, labels: dict[str, Any]) -> Iterator[Option]:
+        for value, label in labels.items():
+            query = self._query.copy()
+            query[name] = value
+            for custom in ("start", "end") if name == "period" else ():
+                query.pop(custom, None)
+            yield Option(label, query.urlencode(), getattr(self, name) == value)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if not isinstance(exception, BadRequest):  # Such as a foreign host name, for which no page can be made.
+        return HttpResponse("Bad request.\n", status=400, content_type="text/plain")
+    return render(request, "400.html", {"cause": exception}, status=400)

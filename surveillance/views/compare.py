@@ -1,0 +1,93 @@
+"""Several regions side by side. Each unit has a chart of its own."""
+
+from collections import defaultdict
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from surveillance.exports import csv_response
+from surveillance.models import Estimate
+from surveillance.models.overview import Entry, overview
+from surveillance.models.results import ModelName
+from surveillance.views.charts.chart import Chart, Key, line, plot, rounded
+from surveillance.views.choices import PERIODS, Choices
+from surveillance.views.home import PARTS, part_of_world
+
+# More lines than this cannot be told apart.
+STYLES = [
+    ("blue", "solid"),
+    ("vermilion", "dash"),
+    ("green", "dot"),
+    ("purple", "solid"),
+    ("orange", "dash"),
+    ("ink", "dot"),
+]
+AT_FIRST = 4
+
+
+def _chosen(request: HttpRequest, entries: list[Entry]) -> list[Entry]:
+    codes = set(request.GET.getlist("region"))
+    if not codes:
+        return sorted(entries, key=lambda entry: -entry.region.population)[:AT_FIRST]
+    return [entry for entry in entries if entry.region.code in codes]
+
+
+def _charts(chosen: list[Entry], choices: Choices) -> dict[str, Chart]:
+    by_unit = defaultdict(list)
+    for entry in chosen:
+        by_unit[entry.unit].append(entry)
+    return {unit: _chart(unit, entries[: len(STYLES)], choices) for unit, entries in by_unit.items()}
+
+
+def _chart(unit: str, entries: list[Entry], choices: Choices) -> Chart:
+    span = choices.span(max(entry.latest.day for entry in entries if entry.latest))
+    weekdays = {entry.region.pk: (entry.region.week_system.first_weekday - 1) % 7 for entry in entries}
+    found = Estimate.objects.public().filter(region__in=weekdays, model=ModelName.DEFAULT, day__range=span)
+    values = {
+        (region, day): rounded(value)
+        for region, day, value in found.values_list("region", "day", "value")
+        if day.weekday() == weekdays[region]
+    }
+    days = sorted({day for _, day in values})
+    columns = {
+        f"{entry.region.name}": [values.get((entry.region.pk, day)) for day in days] for entry in entries
+    }
+    styles = dict(zip(columns, STYLES, strict=False))
+    traces = [line(name, days, column, *styles[name]) for name, column in columns.items()]
+    return Chart(
+        name=unit,
+        title="Weekly estimates",
+        unit=unit,
+        columns={"Week to": days, **columns},
+        figure=plot(traces),
+        keys=[Key(name, *style) for name, style in styles.items()],
+    )
+
+
+@require_safe
+def compare(request: HttpRequest) -> HttpResponse:
+    entries, choices = [entry for entry in overview() if entry.latest], Choices(request)
+    chosen, groups = _chosen(request, entries), defaultdict(list)
+    for entry in entries:
+        groups[PARTS[part_of_world(entry.region)]].append(entry)
+    charts = _charts(chosen, choices)
+    context = {
+        "groups": dict(groups),
+        "chosen": [entry.region.code for entry in chosen],
+        "stale": [entry for entry in chosen if entry.latest and entry.latest.is_stale],
+        "charts": charts.values(),
+        "choices": choices,
+        "periods": PERIODS,
+        "most": len(STYLES),
+        "left_out": len(chosen) - sum(len(chart.keys) for chart in charts.values()),
+    }
+    return render(request, "compare.html", context)
+
+
+@require_safe
+def compare_csv(request: HttpRequest, unit: str) -> HttpResponse:
+    charts = _charts(_chosen(request, [entry for entry in overview() if entry.latest]), Choices(request))
+    if unit not in charts:
+        raise Http404
+    return csv_response(f"comparison-{unit}", *charts[unit].download())

@@ -1,0 +1,108 @@
+"""The home page: every region at a glance."""
+
+from collections import defaultdict
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from surveillance.models import Estimate, Region
+from surveillance.models.overview import Entry, overview
+from surveillance.models.results import ModelName
+from surveillance.nowcast.seasons import LEVELS
+from surveillance.views import maps
+from surveillance.views.headline import headline, is_archive
+
+PARTS = {"uk": "United Kingdom", "us": "United States", "europe": "Europe", "": "Elsewhere"}
+# Kinds that repeat the states, and are folded away where those are listed.
+FOLDED = {"hhs": "HHS regions", "census": "Census divisions"}
+SPARK_DAYS, SPARK_WIDTH, SPARK_HEIGHT = 84, 96, 28
+SEARCH_FROM = 12
+
+
+class Row(NamedTuple):
+    entry: Entry
+    sparkline: str  # An SVG path.
+
+
+class Section(NamedTuple):
+    title: str
+    map: maps.Map | None
+    lead: Entry | None
+    headline: str
+    groups: dict[str, list[Row]]  # By the title of their fold. The first has none.
+
+
+def part_of_world(region: Region) -> str:
+    if region.country in PARTS:
+        return region.country
+    return "europe" if region.time_zone.startswith("Europe/") or region.code in ("is", "cy") else ""
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    entries = overview()
+    last_days = {entry.region.pk: entry.latest.day for entry in entries if entry.latest}
+    sparklines, parts = _sparklines(last_days), defaultdict(list)
+    for entry in entries:
+        if entry.latest:
+            parts[part_of_world(entry.region)].append(Row(entry, sparklines[entry.region.pk]))
+    all_stale = last_days and all(entry.latest.is_stale for entry in entries if entry.latest)
+    context = {
+        "sections": [_section(part, parts[part]) for part in PARTS if part in parts],
+        "waiting": [entry for entry in entries if not entry.latest],
+        "levels": LEVELS,
+        "searchable": len(last_days) >= SEARCH_FROM,
+        "stale_since": all_stale and max(last_days.values()),
+        "archive": all_stale and is_archive(max(last_days.values())),
+    }
+    return render(request, "home.html", context)
+
+
+def _section(part: str, rows: list[Row]) -> Section:
+    entries = {row.entry.region.code: row.entry for row in rows}
+    lead = rows[0].entry if len(rows) == 1 else entries.get(part)
+    has_states = any(entry.region.kind == "state" for entry in entries.values())
+    groups: dict[str, list[Row]] = {"": []}
+    # Wholes come first, and HHS Region 2 before HHS Region 10.
+    for row in sorted(
+        rows,
+        key=lambda row: (
+            row.entry is not lead,
+            row.entry.region.kind == "hhs" and len(row.entry.region.code),
+        ),
+    ):
+        groups.setdefault(FOLDED.get(row.entry.region.kind, "") if has_states else "", []).append(row)
+    title = lead.region.name if lead else PARTS[part]
+    return Section(
+        title, maps.draw(part, entries) if part else None, lead, headline(lead) if lead else "", groups
+    )
+
+
+def _sparklines(last_days: dict[int, date]) -> dict[int, str]:
+    by_last_day = defaultdict(list)
+    for region, day in last_days.items():
+        by_last_day[day].append(region)
+    recent = Q(pk=None)
+    for day, regions in by_last_day.items():
+        recent |= Q(region__in=regions, model=ModelName.DEFAULT, day__gte=day - timedelta(SPARK_DAYS))
+    series = defaultdict(list)
+    for region, day, value in Estimate.objects.filter(recent, retraction=None).values_list(
+        "region", "day", "value"
+    ):
+        series[region].append(((last_days[region] - day).days, value))
+    return {region: _path(sorted(series[region], reverse=True)) for region in last_days}
+
+
+def _path(points: list[tuple[int, float]]) -> str:
+    """From days ago and values. It stands on zero, so that noise does not look like a wave."""
+    top, path, previous = max((value for _, value in points), default=0) or 1, "", None
+    for age, value in points:
+        if previous is None or previous - age >= 3 or age == 0:
+            x, y = SPARK_WIDTH * (1 - age / SPARK_DAYS), SPARK_HEIGHT * (1 - value / top)
+            path += f"{'L' if previous and previous - age < 10 else 'M'}{x:.0f},{y:.1f}h0"
+            previous = age
+    return path
