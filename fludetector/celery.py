@@ -1,11 +1,14 @@
 """The Celery application, and the schedule that beat follows."""
 
 import os
+from contextlib import suppress
 from typing import Any
 
 from celery import Celery
 from celery.schedules import crontab
+from celery.signals import beat_init, setup_logging
 from django.conf import settings
+from kombu.exceptions import OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fludetector.settings")
 
@@ -26,3 +29,15 @@ def schedule(sender: Celery, **_: Any) -> None:
 
 
 app.on_after_configure.connect(schedule)
+
+
+@beat_init.connect
+def tend_at_start(**_: Any) -> None:
+    """What was missed while the machine was off should not wait for the first interval."""
+    with suppress(OperationalError):
+        app.send_task("surveillance.tasks.tend")
+
+
+@setup_logging.connect
+def keep_djangos_logging(**_: Any) -> None:
+    """Celery sets up its own unless something answers this signal."""

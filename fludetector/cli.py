@@ -9,6 +9,4 @@ from django.core.management import execute_from_command_line
 def main() -> None:
     # Not setdefault: a shell set up for another Django project must not redirect this command.
     os.environ["DJANGO_SETTINGS_MODULE"] = "fludetector.settings"
-    # The matrices are small, so BLAS threads cost several times what they save.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     execute_from_command_line(["fludetector", *sys.argv[1:]])

@@ -1,18 +1,21 @@
 """Runs the web server, a Celery worker and beat together, and stops them together."""
 
-import os
+import math
 import signal
 import socket
 import subprocess
 import sys
 import time
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from http.client import HTTPConnection
 
+from fludetector.gunicorn import workers
 from surveillance.errors import Refusal
 
 CELERY = ["celery", "--quiet", "--app", "fludetector.celery"]
+MAX_STARTS_A_MINUTE = 4
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -23,36 +26,37 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run_site(listener: socket.socket, ready: Callable[[], None]) -> None:
-    """Returns when it is interrupted. If one process ends, the rest are stopped."""
-    cores = str(min(os.cpu_count() or 1, 4))
-    web = [
-        "--bind",
-        f"fd://{listener.fileno()}",
-        "--workers",
-        cores,
-        "--threads",
-        "4",
-        "--log-level",
-        "warning",
-    ]
+    """Returns when it is interrupted. A process that ends is started again, unless it keeps failing."""
     commands = {
-        "web server": ["gunicorn", "fludetector.wsgi", "--preload", "--graceful-timeout", "3", *web],
-        "worker": [*CELERY, "worker", "--concurrency", cores, "--without-mingle", "--without-gossip"],
+        "web server": [
+            "gunicorn",
+            "--config",
+            "python:fludetector.gunicorn",
+            "--bind",
+            f"fd://{listener.fileno()}",
+        ],
+        "worker": [*CELERY, "worker", "--concurrency", str(workers), "--without-mingle", "--without-gossip"],
         "beat": [*CELERY, "beat"],
     }
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     running: dict[str, subprocess.Popen[bytes]] = {}
+    starts = {name: deque([-math.inf], MAX_STARTS_A_MINUTE) for name in commands}
+    answering = False
     try:
         with suppress(KeyboardInterrupt):
-            for name, command in commands.items():
-                shared = [listener.fileno()] if name == "web server" else []
-                running[name] = subprocess.Popen([sys.executable, "-P", "-m", *command], pass_fds=shared)
-            answering = False
-            while not (ended := [name for name, process in running.items() if process.poll() is not None]):
+            while True:
+                for name, command in commands.items():
+                    if name not in running or running[name].poll() is not None:
+                        if time.monotonic() - starts[name][0] < 60:
+                            raise Refusal(f"The {name} keeps stopping, so the site was shut down.")
+                        starts[name].append(time.monotonic())
+                        shared = [listener.fileno()] if name == "web server" else []
+                        running[name] = subprocess.Popen(
+                            [sys.executable, "-P", "-m", *command], pass_fds=shared
+                        )
                 if not answering and (answering := _answers(listener)):
                     ready()
                 time.sleep(0.2)
-            raise Refusal(f"The {ended[0]} stopped, so the site was shut down.")
     finally:
         stop(list(running.values()), patience=15)
 

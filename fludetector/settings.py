@@ -1,9 +1,12 @@
 """Settings, from the environment. docs/operations.md lists the variables."""
 
+from datetime import timedelta
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from fludetector.home import open_home, secret_key
 
@@ -20,6 +23,20 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 SECRET_KEY = env.str("FLUDETECTOR_SECRET_KEY", default="") or secret_key(HOME)
 DEBUG = env.bool("FLUDETECTOR_DEBUG", default=False)
 ALLOWED_HOSTS = env.list("FLUDETECTOR_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+SITE_URL = env.str("FLUDETECTOR_URL", default="").rstrip("/")
+if SITE_URL:
+    if not SITE_URL.startswith(("https://", "http://")):
+        raise ImproperlyConfigured("FLUDETECTOR_URL must be like https://flu.example.org")
+    ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+# Behind a proxy that ends TLS, and that sets X-Forwarded-Proto and X-Forwarded-For.
+BEHIND_HTTPS = SITE_URL.startswith("https://")
+if BEHIND_HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = [r"^(healthz|metrics)$"]
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 if env.str("DATABASE_URL", default=""):
     DATABASES = {"default": env.db_url("DATABASE_URL")}
@@ -32,6 +49,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -45,6 +64,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    "axes",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -58,6 +78,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "fludetector.guards.limit_request_size",
+    "axes.middleware.AxesMiddleware",
 ]
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -89,6 +111,12 @@ TEMPLATES = [
         },
     }
 ]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+# By address and not by name, so that a stranger cannot lock an analyst out.
+AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 5, timedelta(minutes=10)
+AXES_CLIENT_IP_CALLABLE = "fludetector.guards.client_address"
+AXES_LOCKOUT_TEMPLATE = "429.html"
+AXES_DISABLE_ACCESS_LOG, AXES_VERBOSE = True, False
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -131,10 +159,31 @@ CELERY_TASK_QUEUES = {"celery": {}, "bulk": {"exchange": "bulk", "routing_key": 
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker outwaits any outage.
+CELERY_BEAT_SYNC_EVERY = 1  # So the age of its file shows whether beat is alive.
+CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # In KiB.
+if CELERY_BROKER_URL.startswith("redis"):
+    # A request that queues a job must not hang on a broker that is down.
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 1, "interval_start": 0, "socket_connect_timeout": 2}
+
+SENDS_MAIL = bool(env.str("EMAIL_URL", default=""))
+if SENDS_MAIL:
+    vars().update(env.email_url("EMAIL_URL"))
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = (
+    env.str("FLUDETECTOR_MAIL_FROM", default="")
+    or f"flu-detector@{urlsplit(SITE_URL).hostname or 'localhost'}"
+)
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    # With DEBUG off, Django would otherwise only e-mail its errors.
-    "loggers": {"django": {"handlers": ["stderr"], "level": "ERROR"}},
+    "formatters": {"json": {"()": "fludetector.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "axes": {"level": "ERROR"},  # It logs the names that were tried, which are sometimes passwords.
+        "surveillance": {"level": "INFO"},
+    },
 }

@@ -30,5 +30,7 @@ urlpatterns = [
     path("api/v1/", routes.api.urls),
     path("assets/plotly-<str:version>.js", assets.plotly_js, name="plotly"),
     path("healthz", health.healthz),
+    path("status/", health.status, name="status"),
+    path("metrics", health.metrics),
     path("admin/", admin.site.urls),
 ]

@@ -7,6 +7,7 @@ function drawCharts() {
     key.endsWith("color") && value.startsWith("var(") ? style.getPropertyValue(value.slice(4, -1)).trim() : value;
   for (const plot of document.querySelectorAll(".plot")) {
     const figure = JSON.parse(plot.nextElementSibling.textContent, inColour);
+    figure.layout.xaxis.nticks = Math.max(Math.floor(plot.clientWidth / 95), 3);
     Plotly.react(plot, figure.data, figure.layout, { responsive: true, displayModeBar: false });
   }
 }

@@ -1,2 +1,9 @@
 class Refusal(Exception):
     """Input that cannot be used. The message names the cause, for the person who supplied it."""
+
+
+def describe(error: BaseException) -> str:
+    """Of any other error only the first line, as a database goes on to quote the row, which may be a post."""
+    if isinstance(error, Refusal):
+        return str(error)
+    return f"{type(error).__name__}: {error}".partition("\n")[0][:300].removesuffix(": ")

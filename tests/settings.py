@@ -6,7 +6,6 @@ from tempfile import TemporaryDirectory
 _home = TemporaryDirectory(prefix="fludetector-tests-")
 os.environ["FLUDETECTOR_HOME"] = _home.name
 os.environ["CELERY_BROKER_URL"] = "memory://"
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from fludetector.settings import *  # noqa: E402, F403
 
@@ -14,3 +13,4 @@ CELERY_TASK_ALWAYS_EAGER = True
 CELERY_TASK_EAGER_PROPAGATES = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 PAGE_CACHE_SECONDS = 0  # A test's transaction never commits, so nothing would end a page's stay.
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}}

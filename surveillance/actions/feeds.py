@@ -7,7 +7,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from surveillance.actions.uploads import import_file
-from surveillance.errors import Refusal
+from surveillance.errors import Refusal, describe
 from surveillance.models import Feed, Run
 from surveillance.models.runs import recorded
 from surveillance.readers.reports.checks import NoRates
@@ -22,17 +22,17 @@ OVERLAP = timedelta(days=28)
 def fetch_feed(feed: Feed) -> Run:
     """A failure is kept on the feed, to be shown, and raised."""
     started = timezone.now()
-    try:
-        with recorded(Run.Kind.FETCH, str(feed), counts={"new": 0, "revised": 0}) as run:
+    with recorded(Run.Kind.FETCH, str(feed), counts={"new": 0, "revised": 0}) as run:
+        try:
             _store_files(feed, run)
-        feed.fetched_at, feed.error = started, ""
-    except Refusal as refusal:
-        feed.error = str(refusal)
-        raise
-    finally:
-        if run.counts["new"] or (feed.news_at is None and feed.fetched_at):
-            feed.news_at = started
-        feed.save(update_fields=["fetched_at", "news_at", "error"])
+            feed.fetched_at, feed.error = started, ""
+        except Exception as error:
+            feed.error = describe(error)
+            raise
+        finally:
+            if run.counts["new"] or (feed.news_at is None and feed.fetched_at):
+                feed.news_at = started
+            feed.save(update_fields=["fetched_at", "news_at", "error"])
     return run
 
 

@@ -26,6 +26,8 @@ RIGHTS = {
     "feed": "view",
     "fit": "view",
     "run": "view",
+    "alert": "view",
+    "job": "view",
 }
 
 

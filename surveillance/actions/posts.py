@@ -13,9 +13,8 @@ from surveillance.actions.places import open_locator, rest_of
 from surveillance.actions.recount import recount
 from surveillance.actions.spreading import spread
 from surveillance.actions.storing import Prepared, local_day
-from surveillance.errors import Refusal
+from surveillance.errors import Refusal, describe
 from surveillance.models import Location, PendingChange, Region, Run, Source
-from surveillance.models.runs import describe
 from surveillance.models.site import sole_writer
 from surveillance.places.locator import NOWHERE, Locator
 from surveillance.readers.posts.batch import read_part

@@ -12,6 +12,7 @@ from itertools import chain
 from typing import TypeVar
 
 import django
+from django.db import connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +25,13 @@ def spread(
 ) -> Iterator[Result]:
     """Results in order. Starting processes pays only if the items' `weight`, in seconds, comes to a few."""
     items, first, seconds = iter(items), deque[Item](), 0.0
-    while processes > 1 and seconds < 3 and (item := next(items, None)) is not None:
+    # Other processes could not see an open transaction.
+    while (
+        processes > 1
+        and not connection.in_atomic_block
+        and seconds < 3
+        and (item := next(items, None)) is not None
+    ):
         first.append(item)
         seconds += weight(item)
     items = chain((first.popleft() for _ in range(len(first))), items)
@@ -49,7 +56,7 @@ def _start() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent decides.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     django.setup()
-    gc.set_threshold(1_000_000)  # A batch makes that many objects, and no cycles.
+    gc.set_threshold(200_000)  # A batch makes many objects, and few cycles.
 
 
 def _end_with_parent() -> None:

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from surveillance.admin.base import RecordAdmin
-from surveillance.models import Fit, OfficialRate, Run, Source
+from surveillance.models import Alert, Fit, Job, OfficialRate, Run, Source
 
 
 @admin.register(Run)
@@ -46,3 +46,13 @@ class OfficialRateAdmin(RecordAdmin):
 class FitAdmin(RecordAdmin):
     list_display = ["region", "model", "source", "first_day", "last_day", "current"]
     list_filter = ["current", ("region", admin.RelatedOnlyFieldListFilter)]
+
+
+@admin.register(Alert)
+class AlertAdmin(RecordAdmin):
+    list_display = ["message", "raised_at", "sent_at"]
+
+
+@admin.register(Job)
+class JobAdmin(RecordAdmin):
+    list_display = ["__str__", "tried_at", "attempts", "error"]

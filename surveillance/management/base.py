@@ -14,7 +14,7 @@ from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from surveillance.actions.spreading import DEFAULT_PROCESSES
-from surveillance.errors import Refusal
+from surveillance.errors import Refusal, describe
 from surveillance.exports import Rows, csv_text
 from surveillance.readers.sheets import MAX_BYTES, check_size
 
@@ -62,7 +62,7 @@ def _database_problem(error: DatabaseError) -> str:
         return f"The database cannot be opened: {error}"
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return "The database is not up to date. Run `fludetector migrate` first."
-    return f"The database failed: {error}"
+    return f"The database failed: {describe(error)}"
 
 
 @contextmanager

@@ -1,12 +1,13 @@
 """Tables and their queries."""
 
+from surveillance.models.alerts import Alert
 from surveillance.models.archives import Archive, ArchivePart, ArchivePiece, PostImport
 from surveillance.models.classifiers import LabelFile, PostLabel, TrainedClassifier
 from surveillance.models.collectors import Collector, Gap
 from surveillance.models.corrections import Hold, Note, Retraction
 from surveillance.models.counts import DailyCount, SignalRow
 from surveillance.models.feeds import Feed
-from surveillance.models.jobs import Job, Lease
+from surveillance.models.jobs import Job, Lease, Pulse
 from surveillance.models.markers import Finding, Marker
 from surveillance.models.posts import LivePost, Post
 from surveillance.models.rates import OfficialRate
@@ -27,6 +28,7 @@ from surveillance.models.sources import Source
 from surveillance.models.thresholds import Threshold
 
 __all__ = [
+    "Alert",
     "Archive",
     "ArchivePart",
     "ArchivePiece",
@@ -53,6 +55,7 @@ __all__ = [
     "Post",
     "PostImport",
     "PostLabel",
+    "Pulse",
     "Region",
     "Report",
     "Retraction",

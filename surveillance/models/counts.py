@@ -38,7 +38,7 @@ class DailyCount(models.Model):
     """How many of a source's posts, at one location on one day, hold each marker."""
 
     source = models.ForeignKey(Source, models.PROTECT, db_index=False)
-    location = models.ForeignKey(Location, models.PROTECT)
+    location = models.ForeignKey(Location, models.PROTECT, db_index=False)
     day = models.DateField()
     posts = models.PositiveIntegerField()
     with_text = models.PositiveIntegerField(help_text="A recount needs the text of every post.")
@@ -52,7 +52,10 @@ class DailyCount(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["source", "day", "location"], name="daily_count_once")]
-        indexes = [models.Index(fields=["language", "last_marker", "classifier"])]
+        indexes = [
+            models.Index(fields=["language", "last_marker", "classifier"]),
+            models.Index(fields=["location", "day", "source", "posts"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.posts} posts on {self.day}"

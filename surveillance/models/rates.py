@@ -1,16 +1,15 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from datetime import date
-from itertools import chain, islice
-from typing import Any
 
 import numpy as np
-from django.db import connection, models
+from django.db import models
 
+from surveillance.models.bulk import insert_rows
 from surveillance.models.regions import Region
 from surveillance.models.reports import Report
 from surveillance.nowcast.rates import Editions
 
-INSERTED = "report_id, region_id, week_start, rate, scheme, published, published_guessed"
+INSERTED = ("report_id", "region_id", "week_start", "rate", "scheme", "published", "published_guessed")
 
 
 class OfficialRateQuerySet(models.QuerySet["OfficialRate"]):
@@ -20,15 +19,8 @@ class OfficialRateQuerySet(models.QuerySet["OfficialRate"]):
 
     def insert(self, rows: Iterable[tuple[int, int, date, float, str, date, bool]]) -> None:
         """Rows of INSERTED. Building a model for each would take most of a large report's time."""
-        values: Iterator[tuple[Any, ...]] = (
-            (*row[:2], row[2].isoformat(), *row[3:5], row[5].isoformat(), row[6]) for row in rows
-        )
-        with connection.cursor() as cursor:
-            while batch := list(islice(values, 140)):  # SQLite may allow as few as 999 values.
-                places = ", ".join(["(%s, %s, %s, %s, %s, %s, %s)"] * len(batch))
-                cursor.execute(
-                    f"INSERT INTO {self.model._meta.db_table} ({INSERTED}) VALUES {places}", [*chain(*batch)]
-                )
+        values = [(*row[:2], row[2].isoformat(), *row[3:5], row[5].isoformat(), row[6]) for row in rows]
+        insert_rows(self.model._meta.db_table, INSERTED, values)
 
     def current(self, as_of: date | None = None) -> dict[tuple[str, date], float]:
         """The winning rate by region code and week."""

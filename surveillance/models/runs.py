@@ -6,12 +6,13 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from surveillance.errors import Refusal
+from surveillance.errors import describe
 from surveillance.models.regions import Location, Region
 from surveillance.models.sources import Source
 
 # More would bury the summary.
 MAX_NOTES = 100
+FIRST_COUNTS = ("counted", "stored", "duplicate", "repost", "unlocated", "new markers", "new", "estimates")
 
 
 class Run(models.Model):
@@ -59,7 +60,9 @@ class Run(models.Model):
 
     @property
     def tally(self) -> str:
-        return ", ".join(f"{count:,} {name}" for name, count in self.counts.items())
+        # PostgreSQL does not keep the order of keys.
+        names = dict.fromkeys([*(name for name in FIRST_COUNTS if name in self.counts), *self.counts])
+        return ", ".join(f"{self.counts[name]:,} {name}" for name in names)
 
     def add_counts(self, counts: Mapping[str, int]) -> None:
         self.counts = {
@@ -94,10 +97,6 @@ class Span(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first_day} to {self.last_day}"
-
-
-def describe(error: BaseException) -> str:
-    return str(error) if isinstance(error, Refusal) else f"{type(error).__name__}: {error}".removesuffix(": ")
 
 
 @contextmanager

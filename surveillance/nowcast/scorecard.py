@@ -16,6 +16,8 @@ WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", 
 MIN_PROOF = 20
 # A season is scored for timing when this many of its weeks have an estimate and a rate.
 MIN_SEASON_WEEKS = 20
+# The weeks over which a drift from the error of history is looked for.
+LATELY = 12
 
 Scores = dict[str, Any]
 
@@ -66,6 +68,7 @@ def weekly_scores(record: Record, history: Record, rates: Rates) -> Scores:
         "correlation": correlation(record.values, official),
         "last_report": _against(record.values, record.last_rates, official),
         "history": _against(record.values, history.at(record.days), official),
+        "lately": _against(record.values[-LATELY:], history.at(record.days)[-LATELY:], official[-LATELY:]),
     }
     if (bounded := ~np.isnan(record.bounds[:, 0])).any():
         bounds, truth = record.bounds[bounded], official[bounded]

@@ -4,32 +4,64 @@ Imports and recounts have a queue of their own, so that they cannot hold up the 
 """
 
 from collections.abc import Iterable
+from datetime import datetime, timedelta
 
+from celery.schedules import crontab
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from django.db.models import Min
 from django.utils import timezone
 
 from fludetector.celery import app
-from surveillance.actions import archives, collecting, posts, removal, retraining
+from surveillance.actions import alerts, archives, collecting, posts, removal, retraining
 from surveillance.actions.feeds import fetch_feed
 from surveillance.actions.recount import Stretch, recount_stretch, stale_stretches
 from surveillance.actions.refresh import refresh_region
-from surveillance.models import Archive, Collector, Feed, Job, Region, TrainedClassifier
+from surveillance.models import Archive, Collector, Feed, Job, Pulse, Region, Summary, TrainedClassifier
 from surveillance.models.evidence import regions_to_refresh
-from surveillance.tasks.durable import durable, send_overdue_jobs
+from surveillance.tasks.durable import durable, forget_delivered_messages, send_overdue_jobs
 
 NIGHTLY, BULK = "celery", "bulk"
+WATCH_EVERY = timedelta(minutes=10)
 
 
 @app.task
 def tend() -> None:
-    """Every minute: starts what is due, and what was dropped."""
+    """Every minute: starts what is due, what was dropped, and what was missed while the machine was off."""
+    Pulse.beat("tend")
     send_overdue_jobs()
     for collector in Collector.objects.filter(enabled=True, next_at__lte=timezone.now()):
         collect.later(collector.pk)
+    if _was_missed(settings.FETCH_CRON, Pulse.last("fetch_all")):
+        fetch_all()
+    # A published estimate is never changed, so it waits for the data that is on its way.
+    arriving = Job.objects.filter(task__in=[fetch.name, collect.name], error="", attempts__lte=1).exists()
+    last = Pulse.last("refresh_all") or Summary.objects.aggregate(first=Min("refreshed_at"))["first"]
+    if not arriving and _was_missed(settings.REFRESH_CRON, last):
+        refresh_all()
+    if timezone.now() - (Pulse.last("watch") or timezone.now() - WATCH_EVERY * 2) > WATCH_EVERY:
+        Pulse.beat("watch")
+        watch.later()
+
+
+def _was_missed(cron: str, last: datetime | None) -> bool:
+    """Beat's own message has a minute to arrive."""
+    return last is None or crontab.from_string(cron).remaining_estimate(
+        timezone.localtime(last)
+    ) < -timedelta(minutes=1)
+
+
+@durable(NIGHTLY)
+def watch() -> None:
+    alerts.tell_analysts()
 
 
 @app.task
+@transaction.atomic
 def refresh_all() -> None:
     """One task per region, so that workers share them and a failure stops only its own."""
+    Pulse.beat("refresh_all")
     queue_refresh(regions_to_refresh())
     tidy.later()
 
@@ -44,10 +76,14 @@ def refresh(code: str) -> None:
 def tidy() -> None:
     collecting.discover_in_collected_posts()
     removal.expire_collected_text()
+    SessionStore.clear_expired()
+    forget_delivered_messages()
 
 
 @app.task
+@transaction.atomic
 def fetch_all() -> None:
+    Pulse.beat("fetch_all")
     for feed in Feed.objects.filter(enabled=True):
         fetch.later(feed.name)
 
@@ -63,7 +99,11 @@ def fetch(name: str) -> None:
 @durable(NIGHTLY)
 def collect(pk: int) -> None:
     for collector in Collector.objects.filter(pk=pk, enabled=True):
+        reached = collector.reached
         collecting.collect(collector)
+        # These two bring a whole day at a time, and often after the night's refresh.
+        if collector.service != Collector.Service.BLUESKY and collector.reached != reached:
+            catch_up.later()
 
 
 @durable(BULK)

@@ -5,8 +5,10 @@
 
 import json
 import logging
+import sqlite3
+import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import closing, nullcontext, suppress
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, cast
 
@@ -17,12 +19,12 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from fludetector.celery import app
-from surveillance.errors import Refusal
+from surveillance.errors import Refusal, describe
 from surveillance.models import Job
 from surveillance.models.jobs import lease
-from surveillance.models.runs import describe
 
 PREFIX = "job-"
+EMBEDDED = "sqla+sqlite:///"
 # Between two reminders of a job that is waiting, and two attempts at one that fails.
 LONGEST_WAIT, LONGEST_REST = timedelta(minutes=15), timedelta(hours=6)
 logger = logging.getLogger(__name__)
@@ -53,14 +55,17 @@ class Durable(Base):  # type: ignore[valid-type,misc]
             # Set beforehand, for a job that takes its worker down with it.
             rest = min(timedelta(seconds=settings.LEASE_SECONDS * 2 ** min(job.attempts, 20)), LONGEST_REST)
             jobs.update(attempts=job.attempts + 1, tried_at=timezone.now(), due_at=timezone.now() + rest)
+            started, outcome = time.monotonic(), "done"
             try:
-                with suppress(Refusal):  # It is on record where it arose, and would only happen again.
-                    self.run(*arguments)
+                self.run(*arguments)
+            except Refusal:  # It is on record where it arose, and would only happen again.
+                outcome = "refused"
             except Exception as error:
                 with suppress(DatabaseError, InterfaceError):
                     jobs.update(error=describe(error))
                 raise
             jobs.delete()
+            logger.info(outcome, extra={"job": str(job), "seconds": round(time.monotonic() - started, 2)})
 
 
 def durable(queue: str) -> Callable[[Callable[..., None]], Durable]:
@@ -84,3 +89,10 @@ def send_overdue_jobs() -> None:
         wait = max(min((now - job.tried_at) / 2, LONGEST_WAIT), timedelta(seconds=settings.LEASE_SECONDS))
         if Job.objects.filter(pk=job.pk, due_at=job.due_at).update(due_at=now + wait) and not _send(job):
             return
+
+
+def forget_delivered_messages() -> None:
+    """The embedded broker only marks them as read."""
+    if (url := settings.CELERY_BROKER_URL).startswith(EMBEDDED):
+        with closing(sqlite3.connect(url.removeprefix(EMBEDDED), timeout=30)) as broker, broker:
+            broker.execute("DELETE FROM kombu_message WHERE NOT visible")

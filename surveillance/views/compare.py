@@ -1,6 +1,6 @@
 """Several regions side by side. Each unit has a chart of its own."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -29,7 +29,11 @@ AT_FIRST = 4
 def _chosen(request: HttpRequest, entries: list[Entry]) -> list[Entry]:
     codes = set(request.GET.getlist("region"))
     if not codes:
-        return sorted(entries, key=lambda entry: -entry.region.population)[:AT_FIRST]
+        # Regions of one kind do not overlap.
+        kinds = Counter(entry.region.kind for entry in entries)
+        return sorted(entries, key=lambda e: (-kinds[e.region.kind], -e.region.population))[
+            : min(AT_FIRST, max([2, *kinds.values()]))
+        ]
     return [entry for entry in entries if entry.region.code in codes]
 
 
@@ -49,9 +53,14 @@ def _chart(unit: str, entries: list[Entry], choices: Choices) -> Chart:
         for region, day, value in found.values_list("region", "day", "value")
         if day.weekday() == weekdays[region]
     }
+    # There are two Georgias.
+    repeated = Counter(entry.region.name for entry in entries)
+    names = {
+        e.region.pk: e.region.name + f" ({e.region.code})" * (repeated[e.region.name] > 1) for e in entries
+    }
     days = sorted({day for _, day in values})
     columns = {
-        f"{entry.region.name}": [values.get((entry.region.pk, day)) for day in days] for entry in entries
+        names[entry.region.pk]: [values.get((entry.region.pk, day)) for day in days] for entry in entries
     }
     styles = dict(zip(columns, STYLES, strict=False))
     traces = [line(name, days, column, *styles[name]) for name, column in columns.items()]

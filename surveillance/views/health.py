@@ -1,12 +1,125 @@
-from django.db import DatabaseError
+"""Whether the site can serve, and how old its data is. Causes of errors are for the admin alone."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from functools import cache
+
+from django.db import DatabaseError, InterfaceError, connection
+from django.db.migrations.executor import MigrationExecutor
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import cache_page, never_cache
+from django.views.decorators.http import require_safe
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
-from surveillance.models import Site
+from surveillance.models import Alert, Feed, Job, Pulse, Site
+from surveillance.models.status import freshness, scheduler_is_alive, source_ends
+
+CACHE_SECONDS = 10
 
 
+@cache
+def _check_migrated() -> None:
+    """Asked until it first passes."""
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise DatabaseError
+
+
+@never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
+        _check_migrated()
         Site.objects.exists()
-    except DatabaseError:
-        return HttpResponse("The database cannot be read.\n", status=503, content_type="text/plain")
+    except (DatabaseError, InterfaceError):
+        return HttpResponse(
+            "The database cannot be read, or is not migrated.\n", status=503, content_type="text/plain"
+        )
     return HttpResponse("ok\n", content_type="text/plain")
+
+
+def _sources() -> Iterator[tuple[str, date | None, str]]:
+    for feed in Feed.objects.filter(enabled=True):
+        yield str(feed), feed.news_at and feed.news_at.date(), "Failing" if feed.problem else "Live"
+    for source, last_day in source_ends().items():
+        live = getattr(source, "collector", None)
+        state = (
+            "Imported"
+            if live is None
+            else "Off"
+            if not live.enabled
+            else "Failing"
+            if live.problem
+            else "Live"
+        )
+        yield source.name, last_day, state
+
+
+@require_safe
+@cache_page(CACHE_SECONDS)
+def status(request: HttpRequest) -> HttpResponse:
+    def age(day: date | None) -> int | None:
+        return None if day is None else max((timezone.localdate() - day).days, 0)
+
+    rows = freshness()
+    context = {
+        "scheduler": scheduler_is_alive(),
+        "late": sum(bool(row.problems) for row in rows),
+        "regions": [(row, list(map(age, (row.report, row.signal, row.estimate)))) for row in rows],
+        "sources": [(name, age(day), state) for name, day, state in _sources()],
+    }
+    return render(request, "status.html", context)
+
+
+@require_safe
+@cache_page(CACHE_SECONDS)
+def metrics(request: HttpRequest) -> HttpResponse:
+    registry, now = CollectorRegistry(), timezone.now()
+
+    def gauge(name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(f"fludetector_{name}", meaning, labels, registry=registry)
+
+    def ages(name: str, meaning: str, label: str, times: dict[str, date | None]) -> None:
+        metric = gauge(f"{name}_age_seconds", meaning, label)
+        for key, when in times.items():
+            if when:
+                moment = (
+                    when
+                    if isinstance(when, datetime)
+                    else datetime.combine(when, time.max, timezone.get_current_timezone())
+                )
+                metric.labels(key).set(max(round((now - moment).total_seconds()), 0))
+
+    rows, sources = freshness(), list(_sources())
+    for name, field, meaning in (
+        ("report", "report", "Since the end of the latest official week."),
+        ("signal", "signal", "Since the end of the last day with a web signal."),
+        ("estimate", "estimate", "Since the end of the day of the latest public estimate."),
+        ("refresh", "refreshed_at", "Since the last refresh that succeeded."),
+    ):
+        ages(name, meaning, "region", {row.region.code: getattr(row, field) for row in rows})
+    ages(
+        "source",
+        "Since the end of the last day with data.",
+        "source",
+        {name: day for name, day, _ in sources},
+    )
+    ages(
+        "task", "Since a recurring task last started.", "task", dict(Pulse.objects.values_list("name", "at"))
+    )
+    failing = gauge("source_failing", "1 if a live source has a fault.", "source")
+    for name, _, state in sources:
+        failing.labels(name).set(state == "Failing")
+    gauge("scheduler_alive", "1 if beat, the broker and a worker ran a task in the last hour.").set(
+        scheduler_is_alive()
+    )
+    gauge("jobs", "Jobs that are waiting or running.").set(Job.objects.count())
+    gauge("jobs_failing", "Jobs that failed, and will be tried again.").set(
+        Job.objects.exclude(error="").count()
+    )
+    gauge("alerts_unsent", "Alerts that have not been e-mailed.").set(
+        Alert.objects.filter(sent_at=None).count()
+    )
+    gauge("simulated", "1 if this site holds simulated data.").set(Site.is_simulated())
+    return HttpResponse(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)

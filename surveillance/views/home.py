@@ -17,6 +17,7 @@ from surveillance.views import maps
 from surveillance.views.headline import headline, is_archive
 
 PARTS = {"uk": "United Kingdom", "us": "United States", "europe": "Europe", "": "Elsewhere"}
+LEADS = {"uk": ("uk", "england-wales", "england"), "us": ("us",)}
 # Kinds that repeat the states, and are folded away where those are listed.
 FOLDED = {"hhs": "HHS regions", "census": "Census divisions"}
 SPARK_DAYS, SPARK_WIDTH, SPARK_HEIGHT = 84, 96, 28
@@ -64,19 +65,23 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _section(part: str, rows: list[Row]) -> Section:
     entries = {row.entry.region.code: row.entry for row in rows}
-    lead = rows[0].entry if len(rows) == 1 else entries.get(part)
+    wholes = [entries[code] for code in LEADS.get(part, ()) if code in entries]
+    lead = rows[0].entry if len(rows) == 1 else min(wholes, key=lambda entry: not entry.level, default=None)
     has_states = any(entry.region.kind == "state" for entry in entries.values())
     groups: dict[str, list[Row]] = {"": []}
-    # Wholes come first, and HHS Region 2 before HHS Region 10.
-    for row in sorted(
-        rows,
-        key=lambda row: (
+
+    def order(row: Row) -> tuple[int, ...]:
+        region = row.entry.region
+        # HHS Region 2 comes before HHS Region 10.
+        return (
             row.entry is not lead,
-            row.entry.region.kind == "hhs" and len(row.entry.region.code),
-        ),
-    ):
+            part == "uk" and not row.entry.level,
+            region.kind == "hhs" and len(region.code),
+        )
+
+    for row in sorted(rows, key=order):
         groups.setdefault(FOLDED.get(row.entry.region.kind, "") if has_states else "", []).append(row)
-    title = lead.region.name if lead else PARTS[part]
+    title = rows[0].entry.region.name if len(rows) == 1 else PARTS[part]
     return Section(
         title, maps.draw(part, entries) if part else None, lead, headline(lead) if lead else "", groups
     )

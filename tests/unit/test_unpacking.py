@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from surveillance.readers.posts import unpacking
 from surveillance.readers.posts.lines import blocks
-from surveillance.readers.posts.unpacking import zstd
+from surveillance.zstandard import zstd
 from tests.archives import NOON, Reading, lines, table, tarred, v2, zipped
 
 POSTS = [v2(n, sha256(b"%d" % n).hexdigest()) for n in range(20_000)]

@@ -7,10 +7,9 @@ from django.utils import timezone
 from surveillance.actions.collecting import bluesky, wikipedia, x
 from surveillance.actions.markers import discover_markers
 from surveillance.actions.places import rest_of
-from surveillance.errors import Refusal
+from surveillance.errors import Refusal, describe
 from surveillance.models import Collector, Finding, Run, Source
 from surveillance.models.jobs import lease
-from surveillance.models.runs import describe
 from surveillance.models.site import sole_writer
 from surveillance.sources.http import Busy
 

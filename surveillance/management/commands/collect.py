@@ -1,9 +1,12 @@
+import logging
+import signal
 import time
 from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
-from django.db import DatabaseError, InterfaceError, connection
+from django.conf import settings
+from django.db import connection
 from django.utils import timezone
 
 from surveillance.actions.collecting import collect, named_collectors
@@ -25,6 +28,7 @@ class Command(SiteCommand):
     def handle(self, *, name: str | None, follow: bool, **_: Any) -> None:
         collectors = named_collectors(name)
         if follow:
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
                 self.follow(name)
             return
@@ -44,10 +48,12 @@ class Command(SiteCommand):
             try:
                 for collector in named_collectors(name):
                     if collector.next_at <= timezone.now():
-                        self.catch_up(collector)
-            except (DatabaseError, InterfaceError) as error:
-                self.say(f"The database failed, and will be tried again: {error}")
+                        with suppress(Refusal):  # It is kept on the collector, and analysts are told.
+                            collect(collector)
+            except Exception:
+                logging.getLogger(__name__).exception("Collecting failed, and will be tried again.")
             connection.close()
+            (settings.HOME / "collector-alive").touch()  # For a health check.
             time.sleep(POLL_SECONDS)
 
     def catch_up(self, collector: Collector) -> bool:

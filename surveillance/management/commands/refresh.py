@@ -1,12 +1,25 @@
-import traceback
+import logging
 from argparse import ArgumentParser
 from typing import Any
 
+from surveillance.actions.recount import recount
 from surveillance.actions.refresh import refresh_region
-from surveillance.errors import Refusal
-from surveillance.management.base import SiteCommand
-from surveillance.models import Region, Summary
+from surveillance.actions.spreading import spread
+from surveillance.errors import Refusal, describe
+from surveillance.management.base import SiteCommand, add_processes_option
+from surveillance.models import Location, Region, Summary
 from surveillance.models.evidence import regions_to_refresh
+
+
+def _attempt(region: Region) -> tuple[bool, str]:
+    try:
+        run = refresh_region(region)
+    except Exception as error:  # One region's fault must not hold up the others.
+        logging.getLogger(__name__).exception("The refresh of %s failed.", region.code)
+        return False, describe(error)
+    summary = Summary.objects.filter(region=region).first()
+    lacks = summary.lacks if summary else "It has no data."
+    return True, f"no estimate. {lacks}" if lacks else f"{run.tally}."
 
 
 class Command(SiteCommand):
@@ -14,22 +27,22 @@ class Command(SiteCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--region", action="append", dest="codes", metavar="CODE")
+        add_processes_option(parser)
 
-    def handle(self, *, codes: list[str] | None, **_: Any) -> None:
+    def handle(self, *, codes: list[str] | None, processes: int, **_: Any) -> None:
         regions = [Region.objects.named(code) for code in codes] if codes else list(regions_to_refresh())
         if not regions:
             self.say("No region has data yet.")
+        recount(Location.objects.pooled_by(regions), processes)
+        self.progress(
+            f"Refreshing {len(regions)} region{'s' * (len(regions) != 1)}. A first backfill can take minutes."
+        )
         failed = []
-        for region in regions:
-            try:
-                run = refresh_region(region)
-            except Exception:  # One region's fault must not hold up the others.
-                self.say(traceback.format_exc())
-                failed.append(region.code)
-                continue
-            summary = Summary.objects.filter(region=region).first()
-            if summary or codes:
-                lacks = summary.lacks if summary else "It has no data."
-                self.say(f"{region.code}: no estimate. {lacks}" if lacks else f"{region.code}: {run.tally}.")
+        for region, (done, outcome) in zip(
+            regions, spread(_attempt, regions, processes, lambda _: 0.8), strict=True
+        ):
+            if codes or not done or Summary.objects.filter(region=region).exists():
+                self.say(f"{region.code}: {outcome}")
+            failed += [region.code] * (not done)
         if failed:
             raise Refusal(f"The refresh failed for {', '.join(failed)}. Their earlier results stay in place.")

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import io
 import lzma
-import sys
 import tarfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -16,11 +15,7 @@ from typing import IO, Any
 from stream_unzip import PasswordError, UnzipError, stream_unzip
 
 from surveillance.errors import Refusal
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from surveillance.zstandard import zstd
 
 CHUNK = 256 * 1024
 MAX_NESTING = 3

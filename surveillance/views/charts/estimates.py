@@ -241,12 +241,12 @@ def _threshold(days: list[date], values: list[float | None]) -> Trace:
 
 def _threshold_label(threshold: tuple[str, list[float | None]]) -> dict[str, Any]:
     name, values = threshold
-    value = next(value for value in reversed(values) if value is not None)
+    value = next(value for value in values if value is not None)
     return {
         "text": name,
         "xref": "paper",
-        "x": 1,
-        "xanchor": "right",
+        "x": 0,
+        "xanchor": "left",
         "y": value,
         "yanchor": "bottom",
         "showarrow": False,

@@ -1,5 +1,6 @@
 """This season laid over earlier ones."""
 
+from bisect import bisect
 from datetime import date
 
 import numpy as np
@@ -36,13 +37,24 @@ def seasons_chart(
     estimated = [
         rounded(found.get(day)) if rate is None else None for day, rate in zip(days, known, strict=True)
     ]
+    if latest.day not in days:  # Mid-week, it gets a row of its own.
+        row = bisect(days, latest.day)
+        days.insert(row, latest.day)
+        estimated.insert(row, rounded(latest.value))
+        for values in (known, *earlier.values()):
+            values.insert(row, None)
     *older, previous = earlier
     points = line("Estimate", days, estimated, "blue", "solid")
     return Chart(
         name="seasons",
         title="This season over earlier ones",
         unit=unit,
-        columns={"Week to": days, "Estimate": estimated, name(now): known, **dict(reversed(earlier.items()))},
+        columns={
+            "7 days to": days,
+            "Estimate": estimated,
+            name(now): known,
+            **dict(reversed(earlier.items())),
+        },
         figure=plot(
             [
                 *(line(season, days, earlier[season], "faint", "solid", 1) for season in older),
@@ -50,7 +62,7 @@ def seasons_chart(
                 line(name(now), days, known, "ink", "solid", 3),
                 {**points, "mode": "markers", "marker": {"color": "var(--blue)", "size": 9}},
             ],
-            hover_date="Week to %-d %b",
+            hover_date="7 days to %-d %b",
             xaxis={"tickformat": "%b"},
         ),
         keys=[

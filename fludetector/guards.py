@@ -1,0 +1,33 @@
+"""What stands between the open internet and the admin."""
+
+from collections.abc import Callable
+from ipaddress import ip_address
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+# Django would store a whole upload before asking who sent it. Staff get an archive's 2 GB, and its form.
+MAX_ANONYMOUS, MAX_STAFF = 64 * 1024, 2 * 1024**3 + 64 * 1024
+
+
+def limit_request_size(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        size = int(length[:20]) if length.isdecimal() else 0
+        if size > MAX_ANONYMOUS and (size > MAX_STAFF or not request.user.is_staff):
+            cause = "It is over 2 GB. Use import_posts." if size > MAX_STAFF else "Sign in again first."
+            return HttpResponse(f"The upload was refused. {cause}\n", status=413, content_type="text/plain")
+        return get_response(request)
+
+    return middleware
+
+
+def client_address(request: HttpRequest) -> str:
+    """The last forwarded address is the one that our own proxy saw. A client can make up those before it."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_HTTPS else ""
+    try:
+        return str(ip_address(forwarded.rpartition(",")[2].strip()))
+    except ValueError:
+        return str(request.META["REMOTE_ADDR"])

@@ -1,0 +1,41 @@
+import os
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from surveillance.actions.backup import write_backup
+from surveillance.errors import Refusal
+from surveillance.management.base import SiteCommand
+
+ZSTD = b"\x28\xb5\x2f\xfd"
+
+
+class Command(SiteCommand):
+    help = "Writes the whole site to one file, while it runs. The file holds posts and password hashes."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE", help="or - for standard output")
+
+    def handle(self, *, file: Path, **_: Any) -> None:
+        rows = write_backup(sys.stdout.buffer, self.progress) if str(file) == "-" else self.write(file)
+        self.say(f"{rows:,} rows are backed up.")
+
+    def write(self, path: Path) -> int:
+        """An earlier backup there is replaced only once the new one is whole."""
+        if path.exists():
+            with path.open("rb") as earlier:
+                if not path.is_file() or earlier.read(len(ZSTD)) not in (ZSTD, b""):
+                    raise Refusal(f"{path} exists, and is not a backup.")
+        if not path.parent.is_dir():
+            raise Refusal(f"There is no folder {path.parent}.")
+        with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                rows = write_backup(file, self.progress)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+        return rows

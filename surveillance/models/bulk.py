@@ -1,0 +1,16 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.db import connection
+from psycopg2.extras import execute_values
+
+
+def insert_rows(table: str, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Values as the database takes them, without the ORM."""
+    quote = connection.ops.quote_name
+    start = f"INSERT INTO {quote(table)} ({', '.join(map(quote, columns))}) VALUES"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            execute_values(cursor.cursor, f"{start} %s", rows, page_size=2000)
+        else:
+            cursor.executemany(f"{start} ({', '.join(['%s'] * len(columns))})", rows)
