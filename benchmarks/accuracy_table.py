@@ -1,6 +1,6 @@
 """The tables of docs/accuracy.md, from backtests of real series.
 
-    python benchmarks/accuracy_table.py FOLDER
+    python -m benchmarks.accuracy_table FOLDER
 
 FOLDER has a folder per data set, with official.csv, a signals-REGION.csv per region, and reference.csv:
 the peers' estimates by region, lag and week_start.

@@ -1,6 +1,6 @@
 """Flu posts classified per second on one core, with cold caches.
 
-python benchmarks/classify_speed.py POSTS.jsonl
+python -m benchmarks.classify_speed POSTS.jsonl
 """
 
 import json

@@ -1,12 +1,13 @@
 """The time of one night's refresh, by the years stored. The data is simulated: 100 daily terms.
 
-python benchmarks/nightly_speed.py
+python -m benchmarks.nightly_speed
 """
 
 from datetime import date, timedelta
 
 import numpy as np
-from throwaway import new_site, timed
+
+from benchmarks.throwaway import new_site, timed
 
 TERMS = 100
 LAST_SUNDAY = date(2024, 1, 7)

@@ -1,12 +1,12 @@
 """The time to preview and to store a report through the admin, into an empty site and over itself.
 
-python benchmarks/upload_speed.py ILINet.csv
+python -m benchmarks.upload_speed ILINet.csv
 """
 
 import sys
 from pathlib import Path
 
-from throwaway import new_site, timed
+from benchmarks.throwaway import new_site, timed
 
 with new_site():
     from django.contrib.auth.models import User

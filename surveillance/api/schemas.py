@@ -28,8 +28,8 @@ def about(description: str, default: Any = ...) -> Any:
     return Field(default, description=description)
 
 
-class Everything(Schema):
-    pass
+class AnyModelQuery(Schema):
+    model: Model | SkipJsonSchema[None] = about("Only this model’s. Without it, all.", None)
 
 
 class PeriodQuery(Schema):

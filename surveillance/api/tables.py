@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from django.db.models import Q
 
-from surveillance.api.schemas import EstimateQuery, Everything, ModelQuery, PeriodQuery, RateQuery
+from surveillance.api.schemas import AnyModelQuery, EstimateQuery, ModelQuery, PeriodQuery, RateQuery
 from surveillance.models import Estimate, Fit, Region, Scorecard, Summary
 from surveillance.models.outlook import proven_forecasts
 from surveillance.models.overview import overview
@@ -66,20 +66,24 @@ def trends(region: Region, query: PeriodQuery) -> Rows:
                 yield end, name, value, talk["unit"], dict(talk["correlations"]).get(name)
 
 
-def markers(region: Region, query: Everything) -> Rows:
+def _models(query: AnyModelQuery) -> list[str]:
+    return [query.model] if query.model else ModelName.values
+
+
+def markers(region: Region, query: AnyModelQuery) -> Rows:
     """The words and terms behind the latest estimate."""
     if summary := _public_summary(region):
-        for driver in summary.drivers:
+        for driver in summary.drivers if ModelName.DEFAULT in _models(query) else ():
             yield from ((ModelName.DEFAULT.value, driver["source"], *term, None) for term in driver["terms"])
-        for fit in Fit.objects.filter(region=region, current=True):
+        for fit in Fit.objects.filter(region=region, current=True, model__in=_models(query)):
             yield from (
                 (fit.model, fit.source, term["term"], term["weight"], term["frequency"]) for term in fit.terms
             )
 
 
-def scores(region: Region, query: Everything) -> Rows:
+def scores(region: Region, query: AnyModelQuery) -> Rows:
     """How right each model has been."""
-    for card in region.scorecards.filter(region__hold=None).order_by("model", "of"):
+    for card in region.scorecards.filter(region__hold=None, model__in=_models(query)).order_by("model", "of"):
         found = card.scores
         rivals = ((found[name] or {}).get("rival_mae") for name in ("last_report", "history"))
         others = map(found.get, ("correlation", "coverage50", "coverage95", "wis"))

@@ -47,8 +47,7 @@ class Results:
 
     @cached_property
     def forecasts(self) -> list[Forecast]:
-        """An old forecast would read as news."""
-        return proven_forecasts(self.latest, self.card) if self.latest and not self.latest.is_stale else []
+        return proven_forecasts(self.latest, self.card) if self.latest else []
 
     @cached_property
     def fits(self) -> list[Fit]:

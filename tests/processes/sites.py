@@ -7,12 +7,23 @@ import subprocess
 import sys
 from contextlib import closing, suppress
 from tempfile import mkdtemp
+from urllib.request import urlopen
 
 import psycopg2
 
-from tests.processes.running import COMMAND, environment
+from tests.processes.running import COMMAND, environment, wait_for
+from tests.processes.servers import free_port
 
 CELERY = [sys.executable, "-m", "celery", "--quiet", "--app", "fludetector.celery"]
+
+
+def answering(port):
+    def answers():
+        with suppress(OSError):
+            return urlopen(f"http://127.0.0.1:{port}/healthz").read()
+
+    wait_for(answers, 60)
+    return f"http://127.0.0.1:{port}"
 
 
 class Site:
@@ -33,6 +44,17 @@ class Site:
         """With PostgreSQL it has a folder of its own, as it would on another machine."""
         home = mkdtemp(dir=self.home) if self.url else str(self.home)
         return self.spawn([*CELERY, *arguments], FLUDETECTOR_HOME=home)
+
+    def serve(self):
+        port = free_port()
+        self.start("serve", "--port", port)
+        return answering(port)
+
+    def web(self):
+        port = free_port()
+        arguments = "--config", "python:fludetector.gunicorn", "--bind", f"127.0.0.1:{port}"
+        self.spawn([sys.executable, "-m", "gunicorn", *arguments], WEB_CONCURRENCY="1")
+        return answering(port)
 
     def spawn(self, command, **env):
         with (self.home / "log").open("a") as log:

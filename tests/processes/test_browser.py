@@ -1,33 +1,14 @@
+import gzip
 import json
 from datetime import date, timedelta
 
 import numpy as np
-import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from surveillance.simulation.epidemic import REGIONS, Epidemic
 from surveillance.weeks import WeekSystem
 from tests import made_up
-
-
-@pytest.mark.parametrize("width", [360, 1280])
-def test_a_visitor_finds_bounds_shading_error_and_locations(page, width):
-    page.set_viewport_size({"width": width, "height": 800})
-    page.goto("/")
-    page.get_by_role("link", name="South England").click()
-    expect(page.locator("header")).to_contain_text("simulated data")
-    for name in ("95% bounds", "Estimate", "Official rate", "First training period"):
-        expect(page.locator("#chart .legend")).to_contain_text(name)
-    assert page.locator("#chart .scatterlayer .js-fill").first.bounding_box()["height"] > 20
-    shades = page.locator("#chart .shapelayer path").evaluate_all(
-        "paths => paths.map(path => path.style.fill)"
-    )
-    assert len(set(shades)) == len(shades) >= 2
-    expect(page.locator("#accuracy")).to_contain_text("MAE")
-    expect(page.locator("#locations")).to_contain_text("London")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert not page.context.cookies()
 
 
 def test_a_report_is_uploaded_previewed_confirmed_and_undone(analyst):
@@ -59,6 +40,22 @@ def test_a_report_is_uploaded_previewed_confirmed_and_undone(analyst):
     expect(page.locator("#chart")).to_have_count(0)
 
 
+def test_an_archive_is_uploaded_and_undone(analyst):
+    page, content = analyst, made_up.post(1, "Grippe").encode()
+    page.get_by_role("link", name="Upload posts").click()
+    page.get_by_label("File").set_input_files(
+        {"name": "a.jsonl.gz", "mimeType": "x/y", "buffer": gzip.compress(content)}
+    )
+    page.get_by_label("The posts are").select_option("filtered")
+    page.get_by_label("Region").select_option("fr")
+    page.get_by_role("button", name="Import").click()
+    expect(page.locator("#status")).to_have_text("Stored", timeout=120_000)
+    expect(page.locator("#tally")).to_contain_text("1 stored")
+    page.get_by_label("I understand").check()
+    page.get_by_role("button", name="Undo this import").click()
+    expect(page.locator("#status")).to_have_text("Undone", timeout=120_000)
+
+
 def test_posts_are_labelled_by_keyboard(analyst):
     page = analyst
     page.get_by_role("link", name="Label posts").click()
@@ -72,9 +69,10 @@ def test_posts_are_labelled_by_keyboard(analyst):
 
 def test_in_the_scare_awareness_jumps_but_infection_and_the_estimate_do_not(page):
     page.goto("/regions/england-wales/")
-    expect(page.locator("#talk .legend")).to_contain_text("Awareness")
+    expect(page.locator("#worry-chart .legend")).to_contain_text("Awareness")
     curves = {
-        trace["name"]: trace for trace in json.loads(page.locator("#talk-figure").text_content())["data"]
+        trace["name"]: trace
+        for trace in json.loads(page.locator("#worry-chart script").text_content())["data"]
     }
     epidemic = Epidemic(timezone.localdate())
     weeks = np.array([date.fromisoformat(day).toordinal() for day in curves["Awareness"]["x"]])

@@ -89,7 +89,7 @@ def test_only_what_beats_its_naive_counterpart_is_shown(client, rates_alone):
             row["proven"] = proven
         card.save()
         page = client.get("/regions/england/").text
-        assert ("The weeks ahead" in page, "The chance that it is higher" in page) == (proven, proven)
+        assert ("The weeks ahead" in page, "higher than a week earlier" in page) == (proven, proven)
 
 
 def test_forecasts_are_exported_as_hubverse_quantiles(run, rates_alone):

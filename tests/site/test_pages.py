@@ -27,7 +27,7 @@ def test_the_home_page_lists_only_regions_with_data(client, england):
 
 def test_old_results_are_not_shown_as_current_and_names_stay_text(client, england):
     page = client.get("/regions/england/").text
-    assert "This is not current" in page
+    assert "is not current" in page
     assert "<b>web" not in page
 
 

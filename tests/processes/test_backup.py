@@ -1,0 +1,109 @@
+"""Backups between the two databases, and the sites that earlier releases stored."""
+
+import gzip
+import json
+from pathlib import Path
+from urllib.request import urlopen
+
+import pytest
+
+from tests import made_up
+from tests.processes.running import serving, wait_for
+from tests.processes.sites import Site
+
+# Made-up sites, as each release stored them. Add to these, and never make them again.
+STORED = Path(__file__).resolve().parents[1] / "stored"
+EXPORTS = [
+    ["export_rates"],
+    ["export_counts", "--region", "england", "--source", "web"],
+    ["export_counts", "--region", "england", "--source", "posts"],
+    ["export_counts", "--region", "fr"],
+    ["export_trends", "--region", "fr"],
+    ["export_forecasts"],
+]
+
+
+def exports(site):
+    return [site.run(*arguments).stdout for arguments in EXPORTS]
+
+
+def contents(site, tables):
+    return {name: site.rows(f"SELECT {columns} FROM {name} ORDER BY 1") for name, columns in tables.items()}
+
+
+def columns_of(site):
+    names = site.rows(
+        "SELECT name FROM sqlite_master WHERE type = 'table' AND name LIKE '$%' OR name = 'auth_user'"
+    )
+    return {
+        name: site.value(f"""SELECT group_concat('"' || name || '"') FROM pragma_table_info('{name}')""")
+        for (name,) in names
+    }
+
+
+@pytest.fixture
+def first_release(tmp_path):
+    (tmp_path / "fludetector.sqlite3").write_bytes(
+        gzip.decompress((STORED / "0.1.0.sqlite3.gz").read_bytes())
+    )
+    return Site(tmp_path)
+
+
+def test_the_first_releases_site_opens_whole(first_release):
+    site, tables = first_release, columns_of(first_release)
+    before = contents(site, tables)
+    site.run("migrate")
+    assert contents(site, tables) == before
+    assert [row[:13] for row in exports(site)[3].split("\n")[1:-1]] == [
+        f"2015-05-0{n},50" for n in range(1, 5)
+    ]
+
+    with serving(site.home, "serve") as (address, _):
+        for path in ("/", "/regions/england/", "/briefing/", "/api/v1/regions/england/scores", "/status/"):
+            assert b"ngland" in urlopen(address + path).read()
+    (site.home / "again").write_text(made_up.post(0, at="2015-05-01T12:00:00Z", **made_up.LEEDS))
+    assert "0 stored, 1 duplicate" in site.run("import_posts", "again").stderr
+
+
+def test_a_stored_backup_goes_to_postgresql_and_back_unchanged(first_release, new_site, tmp_path_factory):
+    first_release.run("migrate")
+    postgresql, sqlite = new_site("postgresql"), Site(tmp_path_factory.mktemp("unmigrated"))
+    postgresql.run("restore", STORED / "0.2.0.backup")
+    assert exports(postgresql) == exports(first_release)
+
+    sqlite.run("restore", "-", input=postgresql.run("backup", "-", text=False).stdout, text=False)
+    tables = columns_of(first_release)
+    assert same_json(contents(sqlite, tables)) == same_json(contents(first_release, tables))
+    (postgresql.home / "new").write_text(made_up.post(99, **made_up.LEEDS))
+    assert "1 stored" in postgresql.run("import_posts", "new").stderr
+
+
+def same_json(tables):
+    """PostgreSQL puts the keys of JSON in an order of its own."""
+
+    def parsed(cell):
+        return json.loads(cell) if isinstance(cell, str) and cell.startswith(("[", "{")) else cell
+
+    return {name: [list(map(parsed, row)) for row in rows] for name, rows in tables.items()}
+
+
+def test_a_backup_made_during_an_import_is_of_one_moment(site, new_site, archive):
+    site.start("import_posts", archive.path, "--processes", 1)
+    wait_for(lambda: site.value("SELECT count(*) FROM $post"), 60, pause=0.05)
+    site.run("backup", "copy")
+    other = new_site("sqlite" if site.url else "postgresql")
+    other.run("restore", site.home / "copy")
+    assert other.value("SELECT count(*) FROM $post") == other.value("SELECT sum(posts) FROM $dailycount") > 0
+
+
+def test_nothing_is_overwritten_and_half_a_backup_restores_nothing(first_release, new_site):
+    empty, whole = new_site("sqlite"), STORED / "0.2.0.backup"
+    (empty.home / "cut").write_bytes(whole.read_bytes()[:-2000])
+    refusals = {
+        "damaged or cut off": empty.run("restore", "cut", check=False),
+        "has data or accounts": first_release.run("restore", whole, check=False),
+        "is not a backup": empty.run("backup", "fludetector.sqlite3", check=False),
+    }
+    assert all(done.returncode == 1 and cause in done.stderr for cause, done in refusals.items())
+    assert (empty.value("SELECT count(*) FROM $post"), empty.value("SELECT count(*) FROM $site")) == (0, 1)
+    assert first_release.value("SELECT count(*) FROM $post") == 32

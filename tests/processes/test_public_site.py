@@ -1,0 +1,167 @@
+"""Every public page and control, in a real browser, on the demo."""
+
+import csv
+import io
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+REGION = "/regions/south-england/"
+PAGES = [
+    "/",
+    REGION,
+    "/regions/wales/",
+    f"{REGION}embed/",
+    "/compare/",
+    "/briefing/",
+    "/method/",
+    "/api/v1/docs",
+    "/status/",
+]
+WCAG_22_AA = {
+    "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    "resultTypes": ["violations"],
+}
+# Each stop of the Tab key must show where it is.
+FOCUSED = """() => {
+  const element = document.activeElement;
+  element.dataset.reached = "";
+  const outlined = getComputedStyle(element).outlineStyle !== "none";
+  return element !== document.body && (outlined || element.type === "date");
+}"""
+UNREACHED = """() => [...document.querySelectorAll("a, summary, button, input, select, textarea, [tabindex]")]
+  .filter((element) => element.checkVisibility() && !("reached" in element.dataset))
+  .map((element) => element.outerHTML)"""
+
+
+@pytest.fixture(params=[(360, "dark"), (1280, "light")], ids=["360 dark", "1280 light"])
+def visitor(request, page):
+    page.set_viewport_size({"width": request.param[0], "height": 800})
+    page.emulate_media(color_scheme=request.param[1])
+    return page
+
+
+def press(page, role, name, key="Enter", **options):
+    page.get_by_role(role, name=name, **options).first.focus()
+    page.keyboard.press(key)
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_each_page_is_accessible_fits_and_works_by_keyboard(visitor, path):
+    page = visitor
+    page.goto(f"{path}?period=12w" if path.startswith(REGION) else path)
+    expect(page.locator(".plot .main-svg").first).to_have_count(min(page.locator(".plot").count(), 1))
+    expect(page.locator("body")).to_contain_text("simulated data")
+    page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    found = Axe().run(page, options=WCAG_22_AA)
+    assert not found.violations_count, found.generate_report()
+
+    for _ in range(300):
+        page.keyboard.press("Tab")
+        if not page.evaluate(FOCUSED):
+            break
+    assert page.evaluate(UNREACHED) == []
+    assert not page.context.cookies()
+
+
+def test_the_charts_controls_each_give_an_address_of_their_own(visitor):
+    page = visitor
+    page.goto("/")
+    press(page, "link", re.compile("South England: "))
+    rows = page.locator("#estimates-chart tbody tr")
+    for name in (
+        "95% bounds",
+        "50% bounds",
+        "as published",
+        "backfilled",
+        "Official rate",
+        "Forecast",
+        "Thresholds",
+    ):
+        expect(page.locator("#chart .legend")).to_contain_text(name)
+    expect(page.locator("#chart .annotation").last).to_have_text("Note 1")
+    shades = page.locator("#chart .shapelayer path").evaluate_all(
+        "paths => paths.map(path => path.style.fill)"
+    )
+    assert len(set(shades)) == len(shades) >= 3
+    assert page.locator("#chart .scatterlayer .js-fill").first.bounding_box()["height"] > 20
+
+    for name in ("12 weeks", "Weekly", "2010 method"):
+        press(page, "link", name, exact=True)
+        expect(page.get_by_role("link", name=name, exact=True)).to_have_attribute("aria-current", "true")
+    assert page.url.endswith("?period=12w&step=weekly&model=paper#chart")
+    expect(rows).to_have_count(12)
+    press(page, "link", "All", exact=True)
+    expect(page.locator("#chart .legend")).to_contain_text("fitted in training")
+
+    day = rows.nth(20).locator("th").text_content()
+    page.get_by_text("Other dates").press("Enter")
+    page.get_by_label("From").fill(day)
+    press(page, "button", "Show")
+    expect(rows).to_have_count(21)
+    page.locator("#estimates-chart summary").press("Enter")
+    expect(rows.first).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "link", "Download CSV")
+    assert [row[0] for row in csv.reader(io.StringIO(download.value.path().read_text()))][1] == day
+
+
+def test_regions_are_compared_and_briefings_paged(visitor):
+    page = visitor
+    page.goto("/compare/?region=north-england")
+    press(page, "checkbox", "South England", "Space")
+    page.get_by_label("Period").select_option("12w")
+    press(page, "button", "Compare")
+    expect(page.locator(".legend li")).to_have_text(["North England", "South England"])
+    expect(page.locator(".chart tbody tr")).to_have_count(12)
+
+    press(page, "link", "Briefing")
+    page.wait_for_url("**/briefing/*/")
+    press(page, "link", "Week before")
+    expect(page.locator("#stale")).to_contain_text("not current")
+    page.emulate_media(media="print")
+    expect(page.get_by_role("navigation").locator("visible=true")).to_have_count(0)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) == 1
+
+
+def test_charts_follow_a_change_to_dark(page):
+    page.goto(f"{REGION}embed/")
+    point = page.locator(".scatterlayer .trace .point").last
+    expect(point).to_have_css("fill", "rgb(23, 34, 44)")
+    page.emulate_media(color_scheme="dark")
+    expect(point).to_have_css("fill", "rgb(237, 242, 246)")
+
+
+@pytest.mark.parametrize("scripts", ["off", "never arrive"])
+def test_the_headline_and_table_need_no_script(browser, demo, scripts):
+    page = browser.new_context(base_url=demo.address, java_script_enabled=scripts != "off").new_page()
+    page.route("**/plotly-*.js", lambda route: None)
+    page.goto(REGION, wait_until="commit")
+    expect(page.locator("#headline")).to_contain_text("an estimated")
+    page.locator("#estimates-chart summary").click()
+    expect(page.locator("#estimates-chart tbody tr").first).to_be_visible()
+    page.context.close()
+
+
+def test_the_api_keeps_to_its_schema(demo, tmp_path):
+    (tmp_path / "schemathesis.toml").write_text(
+        '[dictionaries.codes]\nvalues = ["south-england", "uk", "wales"]\n'
+        '[parameters]\ncode = { dictionary = "codes", probability = 0.8 }\n'
+    )
+    # A schema cannot say that a period must not end before it starts, so such a 400 is not held against it.
+    options = ["--checks=all", "--exclude-checks=positive_data_acceptance", "--max-examples=20", "--seed=1"]
+    command = [Path(sys.executable).with_name("schemathesis"), "run", f"{demo.address}/api/v1/openapi.json"]
+    done = subprocess.run(
+        [*command, *options, "--phases=examples,coverage,fuzzing"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout
+    assert "Tested: 14" in done.stdout
