@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint bench
 
 install: .venv/installed
 
@@ -23,3 +23,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/fludetector makemigrations --check --dry-run
+
+# About half an hour. It needs PostgreSQL, Redis and wrk, and 8 GB of disk.
+bench: install
+	for name in import_scale page_load everything two_workers year_of_nights; do $(BIN)/python -m benchmarks.$$name || exit; done

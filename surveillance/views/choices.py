@@ -14,6 +14,7 @@ from surveillance.models.results import ModelName
 
 PERIODS = {"12w": "12 weeks", "1y": "1 year", "5y": "5 years", "all": "All"}
 DAYS = {"12w": 84, "1y": 365, "5y": 1826}
+FORECASTS = timedelta(weeks=5)
 STEPS = {"daily": "Daily", "weekly": "Weekly"}
 PLAUSIBLE = [MinValueValidator(date(1950, 1, 1)), MaxValueValidator(date(2200, 1, 1))]
 
@@ -49,7 +50,7 @@ class Choices:
     def span(self, last_day: date) -> tuple[date, date]:
         """Periods count back from the last day that has data, so that an old study is not an empty chart."""
         if self.period in DAYS:
-            return last_day - timedelta(DAYS[self.period] - 1), date.max
+            return last_day - timedelta(DAYS[self.period] - 1), last_day + FORECASTS
         return self.start or date.min, self.end or date.max
 
     def controls(self) -> dict[str, list[Option]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from surveillance.models import Estimate, Region
@@ -52,8 +53,10 @@ def home(request: HttpRequest) -> HttpResponse:
         if entry.latest:
             parts[part_of_world(entry.region)].append(Row(entry, sparklines[entry.region.pk]))
     all_stale = last_days and all(entry.latest.is_stale for entry in entries if entry.latest)
+    # A site whose results are all old says so at the top, and shows how things stood at their end.
+    today = max(last_days.values()) if all_stale else timezone.localdate()
     context = {
-        "sections": [_section(part, parts[part]) for part in PARTS if part in parts],
+        "sections": [_section(part, parts[part], today) for part in PARTS if part in parts],
         "waiting": [entry for entry in entries if not entry.latest],
         "levels": LEVELS,
         "searchable": len(last_days) >= SEARCH_FROM,
@@ -63,7 +66,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", context)
 
 
-def _section(part: str, rows: list[Row]) -> Section:
+def _section(part: str, rows: list[Row], today: date) -> Section:
     entries = {row.entry.region.code: row.entry for row in rows}
     wholes = [entries[code] for code in LEADS.get(part, ()) if code in entries]
     lead = rows[0].entry if len(rows) == 1 else min(wholes, key=lambda entry: not entry.level, default=None)
@@ -83,7 +86,7 @@ def _section(part: str, rows: list[Row]) -> Section:
         groups.setdefault(FOLDED.get(row.entry.region.kind, "") if has_states else "", []).append(row)
     title = rows[0].entry.region.name if len(rows) == 1 else PARTS[part]
     return Section(
-        title, maps.draw(part, entries) if part else None, lead, headline(lead) if lead else "", groups
+        title, maps.draw(part, entries, today) if part else None, lead, headline(lead) if lead else "", groups
     )
 
 

@@ -1,11 +1,13 @@
 """Maps of levels: outlines for the UK, and tiles of equal size for the US and Europe."""
 
 from collections.abc import Iterator, Mapping
+from datetime import date
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 from surveillance.models.overview import Entry
+from surveillance.nowcast.schedule import MAX_LIVE_AGE
 from surveillance.places.regions import uk_and_us_regions
 
 TILE, GUTTER = 40, 3
@@ -81,8 +83,8 @@ def _shapes(name: str) -> list[Shape]:
     return list(_outlines() if name == "uk" else _tiles(name))
 
 
-def draw(name: str, entries: Mapping[str, Entry]) -> Map | None:
-    """`entries` are those with an estimate, by code. Old ones get a colour only if none is current."""
+def draw(name: str, entries: Mapping[str, Entry], today: date) -> Map | None:
+    """`entries` are those with an estimate, by code. Only those that were current `today` get a colour."""
     shapes = _shapes(name)
     on_map = {code: entries[code] for shape in shapes for code in shape.codes if code in entries}
     present = {entry.region.kind for entry in on_map.values()}
@@ -90,9 +92,9 @@ def draw(name: str, entries: Mapping[str, Entry]) -> Map | None:
     if kinds is None or (name == "europe" and len(on_map) < MIN_EUROPEAN):
         return None
     shown = {code: entry for code, entry in on_map.items() if entry.region.kind in kinds}
-    current = {code for code, entry in shown.items() if entry.latest and not entry.latest.is_stale} or set(
-        shown
-    )
+    current = {code for code, e in shown.items() if e.latest and (today - e.latest.day).days <= MAX_LIVE_AGE}
+    if not current:
+        return None
     areas: dict[str, Area] = {}
     for shape in shapes:
         code = next((code for code in shape.codes if code in shown), "")

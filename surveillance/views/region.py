@@ -98,7 +98,9 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         "last_rate": results.rates.values[-1] if results.last_report else None,
         "thresholds": latest and region.thresholds.filter(season=region.seasons.of(latest.day)).first(),
         "score": results.card and results.card.scores,
-        "history": history.scores if history and model != ModelName.HISTORY else None,
+        "history": history.scores
+        if history and model != ModelName.HISTORY and results.summary and results.summary.sources
+        else None,
         "cards": [
             cards[name, of] for name in ModelName for of in Scorecard.Of.values[1:] if (name, of) in cards
         ],

@@ -12,9 +12,8 @@ COMMAND = Path(sys.executable).with_name("fludetector")
 
 
 def environment(home, **extra):
-    inherited = {
-        name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "CELERY_BROKER_URL")
-    }
+    of_the_tests = ("DATABASE_URL", "CELERY_BROKER_URL", "DJANGO_SETTINGS_MODULE")
+    inherited = {name: value for name, value in os.environ.items() if name not in of_the_tests}
     return {**inherited, "FLUDETECTOR_HOME": str(home), **extra}
 
 

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from surveillance.arrays import Floats, Ints
+from surveillance.arrays import Floats
 from surveillance.nowcast.ensemble.running import zeroed
 from surveillance.weeks import UNIX_DAY_ZERO
 
@@ -29,8 +29,10 @@ def usual(values: Floats, width: float, delay: int = 0, doubt: float = DOUBT) ->
     return mean
 
 
-def holiday_shares(ends: Ints) -> Floats:
-    """The share [spans, weeks] of the 7 days up to each day that falls in each span around New Year."""
+@lru_cache(maxsize=512)
+def holiday_shares(first_end: int, weeks: int) -> Floats:
+    """The share [spans, weeks] of each week's 7 days that falls in each span around New Year."""
+    ends = first_end + 7 * np.arange(weeks)
     days = (ends[:, None] - np.arange(7) - UNIX_DAY_ZERO).astype("datetime64[D]")
     new_year = ((days - 180).astype("datetime64[Y]") + 1).astype("datetime64[D]")
     offsets = (days - new_year).astype(int)

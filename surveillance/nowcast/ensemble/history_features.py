@@ -1,6 +1,9 @@
 """What the official rates alone say about the change to come."""
 
+from threading import Lock
+
 import numpy as np
+from cachetools import LRUCache, cached
 
 from surveillance.arrays import Floats
 from surveillance.nowcast.ensemble.calendar import holiday_shares, usual
@@ -26,7 +29,6 @@ def history_features(track: Track, days: int) -> Features:
     limit = MAX_LOG_CHANGE * np.sqrt(days / 7)
     log_change = (np.log(track.after(days) + offset) - log_rate).clip(-limit, limit)
     seasonal = usual(log_change, WIDE, weeks)
-    usual_level = usual(log_rate, 14, doubt=1e-9)
     features = {
         "last change": level - before[1],
         "change before": before[1] - before[2],
@@ -39,11 +41,18 @@ def history_features(track: Track, days: int) -> Features:
         * log_relative.clip(0, 2),
         "seasonal": seasonal * stretch,
         "dated": (usual(log_change, NARROW, weeks) - seasonal) * stretch,
-        "excess": np.where(usual(0 * log_rate + 1, 14) > 0.2, log_rate - usual_level, 0).clip(-1.5, 1.5)
-        * stretch,
+        "excess": _excess(track) * stretch,
     }
-    then, now, last_week = (holiday_shares(track.ends + shift) for shift in (days, 0, -7))
+    then, now, last_week = (holiday_shares(track.ends[0] + shift, len(level)) for shift in (days, 0, -7))
     for span in range(len(now)):
         features[f"into holiday {span}"] = 0.5 * (then[span] - now[span]) * stretch
         features[f"was in holiday {span}"] = 0.3 * (now[span] - last_week[span]) * stretch
     return {name: zeroed(values) for name, values in features.items()}
+
+
+@cached(LRUCache(512), key=lambda track: track.digest, lock=Lock())
+def _excess(track: Track) -> Floats:
+    """Over the usual level at this time of year. It is the same for every distance ahead."""
+    log_rate = np.log(track.rates + OFFSET * track.typical)
+    excess = log_rate - usual(log_rate, 14, doubt=1e-9)
+    return np.where(usual(0 * log_rate + 1, 14) > 0.2, excess, 0).clip(-1.5, 1.5)

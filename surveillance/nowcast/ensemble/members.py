@@ -1,9 +1,11 @@
 """The ensemble: members from history and from each source, weighted by their recent errors."""
 
 from collections.abc import Sequence
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
 from surveillance.arrays import Floats
 from surveillance.nowcast.ensemble import history_features, signal_features
@@ -18,6 +20,8 @@ ERROR_HALF_LIFE = 26
 SHARPNESS = 8
 # With equal records, history gets this much weight for each 1 of a source.
 HISTORY_PRIOR = 1 / 4
+# The default model works out all that the history model, which runs next, will ask for.
+_HISTORIES, _LOCK = LRUCache[object, Floats](4096), Lock()
 
 
 class Blend(NamedTuple):
@@ -32,6 +36,10 @@ def scale_members(
 
     `sources` holds, for each source, the features of each region.
     """
+    key = tuple(track.digest for track in tracks), days
+    with _LOCK:
+        if not sources and key in _HISTORIES:
+            return _HISTORIES[key], []
     panel = Panel(tracks, days)
     past = panel.design(
         [history_features.history_features(track, days) for track in tracks], history_features.SHARED
@@ -43,7 +51,9 @@ def scale_members(
         alone = design[:, :, past.shape[2] + list(features[0]).index("consensus")]
         changes = *(panel.predict(design, prior) for prior in (0, history, alone)), alone
         members.append([tracks[0].rate_from(change[:, 0]) for change in changes])
-    return tracks[0].rate_from(history[:, 0]), members
+    with _LOCK:
+        rates = _HISTORIES[key] = tracks[0].rate_from(history[:, 0])
+    return rates, members
 
 
 def blend(track: Track, days: int, histories: list[Floats], sources: list[list[Floats]]) -> Blend:

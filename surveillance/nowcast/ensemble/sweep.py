@@ -69,9 +69,9 @@ class Sweep:
 
 def _inputs_key(track: Track, terms: Terms, age: int, *, own: bool) -> tuple[object, ...]:
     digest = hashlib.sha256()
-    for values in (track.ends, track.rates, *terms):
+    for values in terms:
         digest.update(b"" if values is None else values.tobytes())
-    return digest.digest(), track.power, age, own
+    return digest.digest(), track.digest, age, own
 
 
 # Regions that are refreshed or backtested together have most of their related regions in common.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from math import ceil
 
 import numpy as np
@@ -29,6 +30,11 @@ class Track:
     ends: Ints
     rates: Floats  # NaN where missing.
     power: float
+
+    @cached_property
+    def digest(self) -> tuple[bytes, float]:
+        """Equal for tracks that are, so that work on them can be reused."""
+        return sha256(self.ends.tobytes() + self.rates.tobytes()).digest(), self.power
 
     @cached_property
     def typical(self) -> Floats:

@@ -98,7 +98,10 @@ def estimates_chart(
             [*(trace for _, trace in drawn), _hover(points)],
             hover_date="7 days to %-d %b %Y",
             shapes=[*(_shading(period, days) for period in shaded), *map(_note_line, notes)],
-            annotations=[*map(_threshold_label, thresholds.items()), *map(_note_label, enumerate(notes, 1))],
+            annotations=[
+                *(_threshold_label(name, days, values) for name, values in thresholds.items()),
+                *map(_note_label, enumerate(notes, 1)),
+            ],
         ),
         keys=[*dict.fromkeys(keys), *(Key(period.label, period.colour, "area") for period in shaded)],
         notes=notes,
@@ -239,15 +242,13 @@ def _threshold(days: list[date], values: list[float | None]) -> Trace:
     return {"hoverinfo": "skip", **stroke(_joined([[run[0], run[-1]] for run in runs]), "quiet", "dash", 1)}
 
 
-def _threshold_label(threshold: tuple[str, list[float | None]]) -> dict[str, Any]:
-    name, values = threshold
-    value = next(value for value in values if value is not None)
+def _threshold_label(name: str, days: list[date], values: list[float | None]) -> dict[str, Any]:
+    day, value = next(pair for pair in zip(days, values, strict=True) if pair[1] is not None)
     return {
         "text": name,
-        "xref": "paper",
-        "x": 0,
-        "xanchor": "left",
+        "x": day.isoformat(),
         "y": value,
+        "xanchor": "left",
         "yanchor": "bottom",
         "showarrow": False,
     }

@@ -1,0 +1,38 @@
+"""Fills a site with results at the size of twenty years, without the hours of estimating them."""
+
+from datetime import timedelta
+
+from django.db import connection, transaction
+
+from benchmarks.sites import REGIONS, YEARS
+from surveillance.models import Estimate, PendingChange, Region, Scorecard, Summary, Threshold
+
+
+@transaction.atomic
+def copy_england() -> None:
+    england = Region.objects.named("england")
+    first_day = england.estimates.filter(model="paper").earliest("day").day
+    year = list(england.estimates.filter(day__range=(first_day, first_day + timedelta(363))).values())
+    Estimate.objects.bulk_create(
+        (
+            Estimate(**{**row, "id": None, "day": row["day"] - timedelta(364 * back)})
+            for back in range(1, YEARS - 1)
+            for row in year
+        ),
+        ignore_conflicts=True,
+    )
+    others = Region.objects.filter(code__in=REGIONS).exclude(pk=england.pk).values_list("pk", flat=True)
+    with connection.cursor() as cursor:
+        for model in (Estimate, Scorecard, Summary, Threshold):
+            columns = ", ".join(
+                f'"{f.column}"' for f in model._meta.concrete_fields if f.name not in ("id", "region")
+            )
+            table = model._meta.db_table
+            for region in others:
+                cursor.execute(
+                    f"INSERT INTO {table} (region_id, {columns}) SELECT %s, {columns} FROM {table} WHERE region_id = %s",
+                    [region, england.pk],
+                )
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")  # As autovacuum would have, long since.
+    PendingChange.objects.all().delete()
