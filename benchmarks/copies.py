@@ -30,7 +30,8 @@ def copy_england() -> None:
             table = model._meta.db_table
             for region in others:
                 cursor.execute(
-                    f"INSERT INTO {table} (region_id, {columns}) SELECT %s, {columns} FROM {table} WHERE region_id = %s",
+                    f"INSERT INTO {table} (region_id, {columns}) "
+                    f"SELECT %s, {columns} FROM {table} WHERE region_id = %s",
                     [region, england.pk],
                 )
         if connection.vendor == "postgresql":

@@ -55,7 +55,7 @@ def time_commands(site: Site, code: str, source: str) -> Iterator[tuple[str, flo
             time.perf_counter() - started,
         )
     for task in TASKS:
-        script = f"import time; from surveillance import tasks; t = time.time(); tasks.{task}(); print(time.time() - t)"
+        script = f"import timeit, surveillance.tasks as t; print(timeit.timeit(t.{task}, number=1))"
         yield f"task {task}", float(site.run("shell", "--verbosity=0", "--command", script).stdout)
     with empty_site("sqlite") as other:
         started = time.perf_counter()

@@ -44,9 +44,10 @@ def measure(site: Site, path: Path) -> str:
         if site.url
         else (site.home / "fludetector.sqlite3").stat().st_size
     )
+    pace = (marks[1] - marks[0]) / (marks[3] - marks[2])
     return (
-        f"{POSTS / seconds:,.0f} posts a second, {peak / 1024**2:.0f} MiB in all processes, {size / POSTS:.0f} bytes "
-        f"a post, the last million at {(marks[1] - marks[0]) / (marks[3] - marks[2]):.0%} of the speed of the first"
+        f"{POSTS / seconds:,.0f} posts a second, {peak / 1024**2:.0f} MiB in all processes, "
+        f"{size / POSTS:.0f} bytes a post, the last million at {pace:.0%} of the speed of the first"
     )
 
 

@@ -61,7 +61,7 @@ if __name__ == "__main__":
             for name, path in PATHS.items():
                 ours, floor = rate(address + path), rate(f"{constant}/{name}")
                 print(
-                    f"{database}, {name}: {ours:,.0f} a second, {ours / floor:.2f} of the constant view's {floor:,.0f}. "
+                    f"{database}, {name}: {ours:,.0f} a second, {ours / floor:.2f} of {floor:,.0f}. "
                     f"First request {first[name][0]:.2f} s, {len(first[name][1]) / 1000:.0f} KB compressed",
                     flush=True,
                 )

@@ -40,7 +40,7 @@ def empty_site(database: str) -> Iterator[Site]:
 
 
 def write_posts(path: Path, count: int) -> None:
-    """The paper's 200,000 a day, up to yesterday. One in 200 is about flu. Half have only a profile's town."""
+    """The paper's 200,000 a day, up to yesterday. One in 200 is about flu. Half have only a town."""
     random, centres = np.random.default_rng(0), data_rows("centres.csv")
     rare = ["".join(random.choice(list("abcdeghiklmnoprstw"), random.integers(4, 9))) for _ in range(50_000)]
     common = [word for word in (*sorted(dropped_words("en")), *built_in_stems("en")) if "flu" not in word]
