@@ -7,13 +7,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from surveillance.classify import building
 from surveillance.classify.features import EXTRACTORS, Parsed, parse
 from surveillance.classify.keywords import has_keyword
 from surveillance.classify.measures import best_f1
 from surveillance.classify.model import Classifier, shipped, verdicts
+from surveillance.classify.recombination import recombine
 from surveillance.classify.versions import SHIPPED
 from surveillance.nowcast.talk import scare_days
-from surveillance.readers.labels import read_model_labels, read_tagged
+from surveillance.readers.labels import Labelled, read_model_labels, read_tagged
 from tests import made_up
 
 LABELS = Path(__file__).parents[2] / "training" / "model-labels.csv"
@@ -127,3 +129,41 @@ def test_agreement_with_the_labels_kept_apart_does_not_fall(real_data):
 def test_headlines_are_seldom_infections(real_data):
     texts = [post["text"] for post in posts(real_data / "posts/health-news-tweets.jsonl")]
     assert verdicts(shipped().probabilities(texts)).count("infection") <= 0.03 * len(texts)
+
+
+def test_made_up_posts_are_new_repeatable_and_about_flu():
+    own, others = (
+        ["I think I have the flu today", "Swine flu shuts two more schools"],
+        ["Get your flu shot now"],
+    )
+    made = recombine(own, others, 30)
+    assert made == recombine(own, others, 30)
+    assert "I think I have the flu shuts two more schools" in made
+    assert has_keyword(made, "en").all()
+    assert len(set(made) - {*own, *others}) > 10
+
+
+def test_the_small_model_learns_what_only_its_teacher_knows(monkeypatch):
+    class Teacher:
+        def fit(self, texts, labels):
+            assert len(texts) == len(labels)
+
+        def probabilities(self, texts):
+            return np.array([[0.99, 0.99 if "zebra" in text else 0.01, 0.5] for text in texts])
+
+    def labelled(opening):
+        posts = {
+            f"{opening} flu {word} {n}": (1, word == "bed", n % 2)
+            for word in ("bed", "jab")
+            for n in range(9)
+        }
+        return Labelled.of(
+            posts | {f"{opening} flu {word} news": (0, None, None) for word in ("zebra", "yak")}
+        )
+
+    monkeypatch.setattr(building, "train_topics", lambda texts: None)
+    unlabelled = [f"new flu {word} {n}" for word in ("zebra", "yak") for n in range(40)]
+    tagged = [(["I", "have", "flu"], "OVN")]
+    model = building.build(labelled("old"), labelled("new"), unlabelled, tagged, Teacher())
+    zebra, yak = model.probabilities(["new flu zebra", "new flu yak"])[:, 1]
+    assert zebra > 0.8 > 0.2 > yak
