@@ -9,16 +9,12 @@ x-site: &site
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging: { driver: local }
+  env_file: [{ path: .env, required: false }]
   environment:
     FLUDETECTOR_URL: ${FLUDETECTOR_URL:?the site's address, like https://flu.example.org}
     FLUDETECTOR_SECRET_KEY: ${FLUDETECTOR_SECRET_KEY:?64 random hexadecimal digits}
     DATABASE_URL: postgres://fludetector:${POSTGRES_PASSWORD:?random hexadecimal digits}@postgres:5432/fludetector
     CELERY_BROKER_URL: redis://redis:6379/0
-    EMAIL_URL: ${EMAIL_URL:-}
-    FLUDETECTOR_MAIL_FROM: ${FLUDETECTOR_MAIL_FROM:-}
-    FLUDETECTOR_TIME_ZONE: ${FLUDETECTOR_TIME_ZONE:-UTC}
-    DELPHI_TOKEN: ${DELPHI_TOKEN:-}
-    X_BEARER_TOKEN: ${X_BEARER_TOKEN:-}
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

@@ -22,7 +22,7 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SECRET_KEY = env.str("FLUDETECTOR_SECRET_KEY", default="") or secret_key(HOME)
 DEBUG = env.bool("FLUDETECTOR_DEBUG", default=False)
-ALLOWED_HOSTS = env.list("FLUDETECTOR_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FLUDETECTOR_HOSTS", default=[])]
 SITE_URL = env.str("FLUDETECTOR_URL", default="").rstrip("/")
 if SITE_URL:
     if not SITE_URL.startswith(("https://", "http://")):
@@ -160,6 +160,7 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None  # A worker outwaits any outage.
+CELERY_BEAT_CRON_STARTING_DEADLINE = 60  # `tend` makes up for a missed night, and in the right order.
 CELERY_BEAT_SYNC_EVERY = 1  # So the age of its file shows whether beat is alive.
 CELERY_WORKER_MAX_MEMORY_PER_CHILD = 1024**2  # In KiB.
 if CELERY_BROKER_URL.startswith("redis"):

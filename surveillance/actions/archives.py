@@ -7,7 +7,7 @@ from itertools import groupby, islice
 from django.db import transaction
 from django.db.models import F
 
-from surveillance.actions.posts import import_part, parts_of
+from surveillance.actions.posts import ending_on_failure, import_part, parts_of
 from surveillance.errors import Refusal
 from surveillance.models import Archive, ArchivePart, ArchivePiece, Run
 from surveillance.readers.posts.parts import Part
@@ -25,12 +25,13 @@ def check_archive_size(size: int) -> None:
 
 
 def keep_archive(run: Run, files: Iterable[File]) -> None:
-    """Call it in the transaction that begins the import."""
+    """A piece at a time, so that other writers get their turn."""
     archive, size = Archive.objects.create(run=run), 0
-    for name, chunks in files:
-        while content := b"".join(islice(chunks, PIECE_CHUNKS)):
-            check_archive_size(size := size + len(content))
-            ArchivePiece.objects.create(archive=archive, file=name, content=content)
+    with ending_on_failure(run):
+        for name, chunks in files:
+            while content := b"".join(islice(chunks, PIECE_CHUNKS)):
+                check_archive_size(size := size + len(content))
+                ArchivePiece.objects.create(archive=archive, file=name, content=content)
 
 
 def cut_archive(run_id: int) -> Iterator[int]:

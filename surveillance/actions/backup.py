@@ -98,12 +98,24 @@ def _records(file: IO[bytes]) -> Iterator[Any]:
         raise Refusal(NOT_A_BACKUP) from None
 
 
-def restore(file: IO[bytes], progress: Progress) -> int:
-    """A backup from an earlier release is loaded into that release's tables, which are then migrated."""
-    records = _records(file)
+def _heading(records: Iterator[Any]) -> dict[str, Any]:
     heading = next(records, None)
     if not (isinstance(heading, dict) and heading.get("format") == FORMAT):
         raise Refusal(NOT_A_BACKUP)
+    return heading
+
+
+def is_backup(file: IO[bytes]) -> bool:
+    try:
+        return bool(_heading(_records(file)))
+    except Refusal:
+        return False
+
+
+def restore(file: IO[bytes], progress: Progress) -> int:
+    """A backup from an earlier release is loaded into that release's tables, which are then migrated."""
+    records = _records(file)
+    heading = _heading(records)
     targets = [(app, name) for app, name in heading["migrations"]]
     if not set(targets) <= set(MigrationExecutor(connection).loader.graph.nodes):
         raise Refusal("This backup is from a later release. Upgrade first.")

@@ -1,11 +1,12 @@
 """An import of posts. Each part is stored with its counts in one transaction, so it can be run again."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 
 import polars as pl
 from django.db import DatabaseError
+from django.db.models.functions import Coalesce, Now
 from django.utils import timezone
 
 from surveillance.actions.markers import discover_markers
@@ -14,7 +15,7 @@ from surveillance.actions.recount import recount
 from surveillance.actions.spreading import spread
 from surveillance.actions.storing import Prepared, local_day
 from surveillance.errors import Refusal, describe
-from surveillance.models import Location, PendingChange, Region, Run, Source
+from surveillance.models import Archive, Location, PendingChange, Region, Run, Source
 from surveillance.models.site import sole_writer
 from surveillance.places.locator import NOWHERE, Locator
 from surveillance.readers.posts.batch import read_part
@@ -52,33 +53,36 @@ def import_posts(
     run: Run, files: Iterable[File], processes: int = 1, progress: Callable[[Run], None] = lambda run: None
 ) -> Run:
     """Here and now, rather than by the workers. The run's `error` says if it fell short."""
-    try:
-        size = PART_RECORDS[_importing(run.pk)[1].kind]
+    size = PART_RECORDS[_importing(run.pk)[1].kind]
 
-        def seconds(part: Part) -> float:
-            return max(part.content.count(b"\n") / size, len(part.content) / PART_BYTES)
+    def seconds(part: Part) -> float:
+        return max(part.content.count(b"\n") / size, len(part.content) / PART_BYTES)
 
+    with ending_on_failure(run):
         for _ in spread(partial(import_part, run.pk), parts_of(run.pk, files), processes, seconds):
             progress(Run.objects.get(pk=run.pk))
         run = finish_import(run.pk)
-    except BaseException as error:
-        with suppress(DatabaseError):
-            _abandon(run.pk, describe(error))
-        raise
     recount(processes=processes)
     return run
 
 
-def _abandon(run_id: int, cause: str) -> None:
-    with sole_writer():
-        Run.objects.filter(pk=run_id).update(error=cause, finished_at=timezone.now())
-        for source in Source.objects.filter(run=run_id):
-            source.delete_if_empty()
+@contextmanager
+def ending_on_failure(run: Run) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        with suppress(DatabaseError), sole_writer():
+            Run.objects.filter(pk=run.pk).update(error=describe(error), finished_at=timezone.now())
+            Archive.objects.filter(pk=run.pk).delete()
+            for source in Source.objects.filter(run=run):
+                source.delete_if_empty()
+        raise
 
 
 def _importing(run_id: int) -> tuple[Run, Source]:
     run = Run.objects.select_related("source", "region").get(pk=run_id)
-    if run.status != Run.Status.IMPORTING or run.source is None:
+    # One that is still going counts as stored once another import has covered the same posts.
+    if run.status not in (Run.Status.IMPORTING, Run.Status.STORED) or run.source is None:
         raise Refusal("The import was stopped in the admin.")
     return run, run.source
 
@@ -143,12 +147,21 @@ def finish_import(run_id: int) -> Run:
         if not run.first_day:
             run.status, run.error = "", run.error or _why_nothing(run)
         run.save()
+        if run.counts["duplicate"] and not run.error:
+            _complete_interrupted(run)
         if not run.first_day:
             source.delete_if_empty()
         elif source.kind == Source.Kind.FILTERED:  # Its days were kept from the models until now.
             regions = Location.objects.regions_of(run.locations.values_list("pk", flat=True))
             PendingChange.objects.note(regions, run.first_day)
     return run
+
+
+def _complete_interrupted(run: Run) -> None:
+    """Earlier imports that this one has repeated."""
+    inside = Run.objects.filter(source=run.source, first_day__gte=run.first_day, last_day__lte=run.last_day)
+    stopped = inside.filter(status=Run.Status.IMPORTING, pk__lt=run.pk, archive=None)
+    stopped.update(status=Run.Status.STORED, error="", finished_at=Coalesce("finished_at", Now()))
 
 
 def _why_nothing(run: Run) -> str:

@@ -28,6 +28,18 @@ BATCH_POSTS = 20_000
 Status = Run.Status
 
 
+def imports_relying_on(run: Run) -> QuerySet[Run]:
+    """Those that may have skipped its posts as duplicates."""
+    if not run.counts.get("stored"):
+        return Run.objects.none()
+    overlapping = Run.objects.filter(
+        source=run.source_id, first_day__lte=run.last_day, last_day__gte=run.first_day
+    )
+    return overlapping.filter(
+        status=Status.STORED, finished_at__gt=run.started_at, counts__duplicate__gt=0
+    ).exclude(pk=run.pk)
+
+
 def begin_undo(run: Run) -> None:
     """It also stops an import that is still going."""
     with sole_writer():
@@ -35,6 +47,10 @@ def begin_undo(run: Run) -> None:
         if not runs.update(status=Status.UNDOING):
             raise Refusal("This import cannot be undone now.")
         Archive.objects.filter(pk=run.pk).delete()
+        imports_relying_on(run).update(
+            status=Status.IMPORTING,
+            error=f"It may share posts with {run.subject}, which was undone. Import it again.",
+        )
 
 
 def begin_erasing(run: Run) -> None:

@@ -58,10 +58,9 @@ class PostImportAdmin(UploadAdmin):
             form.cleaned_data[name] for name in ("file", "source", "region", "kind")
         )
         check_archive_size(file.size)
-        with transaction.atomic():
-            run = begin_import(file.name, source_name=source, region=region, filtered=kind == "filtered")
-            keep_archive(run, [(file.name, chunks_of(file.file))])
-            tasks.cut_archive.later(run.pk)
+        run = begin_import(file.name, source_name=source, region=region, filtered=kind == "filtered")
+        keep_archive(run, [(file.name, chunks_of(file.file))])
+        tasks.cut_archive.later(run.pk)
         return redirect("admin:surveillance_postimport_change", run.pk)
 
     def change_view(
@@ -84,9 +83,6 @@ class PostImportAdmin(UploadAdmin):
             "busy": run.status in (Status.ERASING, Status.UNDOING)
             or Archive.objects.filter(pk=run.pk).exists(),
             "may_undo": may_remove and run.status in (Status.IMPORTING, Status.STORED, Status.ERASED),
-            "repeated": run.source is not None
-            and run.source.run_set.filter(pk__gt=run.pk, counts__duplicate__gt=0)
-            .exclude(status=Status.UNDONE)
-            .exists(),
+            "relied_on": removal.imports_relying_on(run).exists(),
         }
         return admin_page(request, "admin/post_import.html", run.subject, **context)

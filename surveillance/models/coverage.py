@@ -1,11 +1,14 @@
 """On which days a source of posts was listening. Missing is never zero."""
 
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 import numpy as np
+from django.db.models import QuerySet
 
 from surveillance.arrays import Ints, Mask
 from surveillance.models.collectors import Collector, Gap
+from surveillance.models.regions import Location, Region
 from surveillance.models.runs import Run, Span
 from surveillance.models.sources import Source
 
@@ -13,12 +16,15 @@ from surveillance.models.sources import Source
 TOLERATED = timedelta(hours=1)
 
 
+def _periods(spans: QuerySet[Span], locations: list[int]) -> set[tuple[date, date]]:
+    wanted, rows = set(locations), spans.values_list("first_day", "last_day", "locations")
+    return {(first, last) for first, last, covered in rows if not wanted.isdisjoint(covered)}
+
+
 def covered_days(locations: list[int], source: Source, since: date) -> Ints:
-    spans = Span.objects.filter(run__source=source, run__locations__in=locations, last_day__gte=since)
+    periods = _periods(Span.objects.filter(run__source=source, last_day__gte=since), locations)
     days = {
-        day
-        for first, last in spans.values_list("first_day", "last_day").distinct()
-        for day in range(max(first, since).toordinal(), last.toordinal() + 1)
+        day for first, last in periods for day in range(max(first, since).toordinal(), last.toordinal() + 1)
     }
     return np.array(sorted(days), np.int64)
 
@@ -37,7 +43,7 @@ def down_days(source: Source, days: Ints) -> Mask:
     return down
 
 
-def unfinished_days(source: Source, days: Ints) -> Mask:
+def unfinished_days(regions: Sequence[Region], source: Source, days: Ints) -> Mask:
     """Those whose posts are only partly in. An estimate that was published from them could not be mended."""
     unfinished = np.zeros(len(days), bool)
     if source.kind == Source.Kind.TABLE:
@@ -49,7 +55,9 @@ def unfinished_days(source: Source, days: Ints) -> Mask:
         return ~_between(days, first, collector.day_of(collector.reached + TOLERATED) - timedelta(1))
     # Part of a sample is a sample too.
     if source.kind == Source.Kind.FILTERED:
-        spans = Span.objects.filter(run__source=source).order_by("run_id")
-        for first, last, status in spans.values_list("first_day", "last_day", "run__status"):
-            unfinished[_between(days, first, last)] = status in (Run.Status.IMPORTING, Run.Status.UNDOING)
+        spans = Span.objects.filter(
+            run__source=source, run__status__in=[Run.Status.IMPORTING, Run.Status.UNDOING]
+        )
+        for first, last in _periods(spans, Location.objects.pooled_by(regions)):
+            unfinished |= _between(days, first, last)
     return unfinished

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from typing import Any
@@ -72,7 +72,7 @@ class Run(models.Model):
     def add_notes(self, notes: list[str]) -> None:
         self.notes = [*self.notes, *notes][:MAX_NOTES]
 
-    def cover(self, file: int, first_day: date, last_day: date, locations: Iterable[int]) -> None:
+    def cover(self, file: int, first_day: date, last_day: date, locations: Collection[int]) -> None:
         """Call it as the sole writer, and save the run."""
         self.first_day = min(first_day, self.first_day or first_day)
         self.last_day = max(last_day, self.last_day or last_day)
@@ -81,6 +81,7 @@ class Run(models.Model):
             run=self, file=file, first_day=first_day, last_day=last_day
         )
         span.first_day, span.last_day = min(span.first_day, first_day), max(span.last_day, last_day)
+        span.locations = sorted({*span.locations, *locations})
         span.save()
 
 
@@ -91,6 +92,7 @@ class Span(models.Model):
     file = models.PositiveIntegerField()
     first_day = models.DateField()
     last_day = models.DateField()
+    locations = models.JSONField(default=list, help_text="The ids of those that its posts are from.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "file"], name="span_once")]

@@ -33,7 +33,7 @@ def sources_of(regions: Sequence[Region]) -> QuerySet[Source]:
 def load_signal(regions: Sequence[Region], source: Source, since: date = date.min) -> Signal:
     """The counts that a model can use: of whole days and, where a source has totals, of days with one."""
     signal = load_counts(regions, source, since)
-    signal = signal.only(~unfinished_days(source, signal.days))
+    signal = signal.only(~unfinished_days(regions, source, signal.days))
     return signal if signal.totals is None else signal.only(signal.totals > 0)
 
 

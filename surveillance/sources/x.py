@@ -63,7 +63,7 @@ class Client:
         }
         reply = self._get("tweets/search/recent", query | ({"next_token": next_token} if next_token else {}))
         try:
-            return Page(list(twitter.page(reply)), reply["meta"].get("next_token", ""))
+            return Page(list(twitter.page(reply)), reply["meta"].get("next_token") or "")
         except MALFORMED:
             raise Refusal("X gave a reply that is not a page of posts.") from None
 

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import Min
+from django.db.models.functions import Now
 from django.utils import timezone
 
 from fludetector.celery import app
@@ -18,7 +19,17 @@ from surveillance.actions import alerts, archives, collecting, posts, removal, r
 from surveillance.actions.feeds import fetch_feed
 from surveillance.actions.recount import Stretch, recount_stretch, stale_stretches
 from surveillance.actions.refresh import refresh_region
-from surveillance.models import Archive, Collector, Feed, Job, Pulse, Region, Summary, TrainedClassifier
+from surveillance.models import (
+    Archive,
+    Collector,
+    Feed,
+    Job,
+    Lease,
+    Pulse,
+    Region,
+    Summary,
+    TrainedClassifier,
+)
 from surveillance.models.evidence import regions_to_refresh
 from surveillance.tasks.durable import durable, forget_delivered_messages, send_overdue_jobs
 
@@ -37,6 +48,7 @@ def tend() -> None:
         fetch_all()
     # A published estimate is never changed, so it waits for the data that is on its way.
     arriving = Job.objects.filter(task__in=[fetch.name, collect.name], error="", attempts__lte=1).exists()
+    arriving |= Lease.objects.filter(name__startswith="collector", until__gt=Now()).exists()
     last = Pulse.last("refresh_all") or Summary.objects.aggregate(first=Min("refreshed_at"))["first"]
     if not arriving and _was_missed(settings.REFRESH_CRON, last):
         refresh_all()

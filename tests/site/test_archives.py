@@ -10,7 +10,7 @@ from surveillance import tasks
 from surveillance.actions import archives, posts
 from surveillance.models import Archive, DailyCount, Job, Post, PostLabel, Region, Run, Source
 from surveillance.models.signals import load_signal
-from tests.archives import BRISTOL, lines, table, v1, v2
+from tests.archives import BRISTOL, lines, table, v1, v2, zipped
 from tests.made_up import LEEDS, post
 
 IMPORTS = "/admin/surveillance/postimport/"
@@ -155,3 +155,23 @@ def test_models_do_not_see_half_of_a_filtered_import(run):
     assert days() == 0
     run.load("import_posts", [post(1, **LEEDS), post(2, **LEEDS)], "--filtered")
     assert days() == 1
+    assert set(Run.objects.values_list("status", flat=True)) == {"stored"}
+
+    Run.objects.filter(pk=Run.objects.first().pk).update(status=Run.Status.IMPORTING)
+    run.load("import_posts", [post(3, **LEEDS)], "--filtered")
+    assert days() == 0  # Another file of the same day does not complete it.
+
+
+def test_a_file_covers_only_the_places_that_it_has_posts_from(run):
+    files = {"a": lines(v2(1, **LEEDS)), "b": post(2, at="2020-02-01T12:00:00Z", place="Glasgow")}
+    run.load("import_posts", zipped(files), "--filtered")
+    assert [row["date"] for row in counts(run, "england")[0]] == ["2020-01-06"]
+
+
+def test_an_import_that_shared_posts_with_an_undone_one_is_not_taken_for_whole(run, decide):
+    for numbers in ([1], [1, 2]):
+        run.load("import_posts", [post(n, **LEEDS) for n in numbers], "--filtered")
+    decide("undo", Run.objects.last())
+    assert "Import it again" in Run.objects.get(kind="posts", status="importing").error
+    run.load("import_posts", [post(n, **LEEDS) for n in (1, 2)], "--filtered")
+    assert load_signal([Region.objects.named("uk")], Source.objects.get()).classes[:, 0].tolist() == [2]

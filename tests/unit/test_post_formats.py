@@ -156,9 +156,12 @@ def test_a_stray_quote_spoils_only_its_own_row():
     assert reading.bad == [(2, "A quote is not closed.")]
 
 
-def test_the_order_of_day_and_month_holds_for_later_parts():
-    rows = v2(1, created_at="13/01/2020 09:00"), v2(2, created_at="01/02/2020 09:00")
-    assert Reading(table(*rows), records=1).column("seconds") == [1578906000, 1580547600]
+@pytest.mark.parametrize("write", [table, lines])
+def test_the_order_of_day_and_month_holds_for_earlier_and_later_parts(write):
+    days = ["02/01/2020"] * 9000 + ["13/01/2020"] + ["01/02/2020"] * 9000
+    rows = [v2(n, created_at=f"{day} 09:00") for n, day in enumerate(days)]
+    assert Reading(write(*rows)).column("seconds") == [1577955600] * 9000 + [1578906000] + [1580547600] * 9000
+    assert "day or the month first" in Reading(write(*rows[:9000])).bad[8999][1]
 
 
 def test_every_sample_is_read_without_a_bad_record(real_data):

@@ -85,3 +85,20 @@ def test_what_cannot_be_read_is_refused_with_its_cause(content, cause, monkeypat
 @given(st.lists(st.lists(st.sampled_from([b"a", b"\r", b"\n"])).map(b"".join)))
 def test_lines_do_not_depend_on_where_chunks_end(chunks):
     assert b"".join(blocks(chunks)).splitlines() == b"".join(chunks).splitlines()
+
+
+def test_a_bad_member_is_named_and_spares_its_neighbours():
+    cut_off = gzip.compress(lines(*POSTS))[:100_000]
+    members = {
+        "a.docx": zipped({"[Content_Types].xml": b""}),
+        "b.gz": cut_off,
+        "c.gz": cut_off[:15],
+        "d": lines(v2("d")),
+    }
+    reading = Reading(zipped(members))
+    assert reading.column("identity")[-1] == "d"
+    assert [(p.file, p.lost_posts) for p in reading.problems] == [
+        ("file/a.docx", False),
+        ("file/b.gz", True),
+        ("file/c.gz", True),
+    ]

@@ -66,7 +66,13 @@ def _search(collector: Collector, run: Run, client: x.Client, centre: Location, 
             _charge(collector, (returned - size) * x.POST_PRICE)
         posts = check((0, post) for post in page.posts).frame()
         posts = posts.with_columns(
-            location_id=pl.lit(centre.pk, pl.Int64), day=day, listed=True, keeps_text=False
+            # Where circles overlap, a post is in the total of each, and so must count in each.
+            identity=pl.col("identity") + f" {centre.pk}",
+            seconds=circle.start.timestamp(),  # Its own time might single it out.
+            location_id=pl.lit(centre.pk, pl.Int64),
+            day=day,
+            listed=True,
+            keeps_text=False,
         )
         prepared = Prepared(posts, collector.source, run)
         with advancing(collector, run):

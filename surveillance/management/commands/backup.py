@@ -5,11 +5,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from surveillance.actions.backup import write_backup
+from surveillance.actions.backup import is_backup, write_backup
 from surveillance.errors import Refusal
 from surveillance.management.base import SiteCommand
-
-ZSTD = b"\x28\xb5\x2f\xfd"
 
 
 class Command(SiteCommand):
@@ -24,9 +22,9 @@ class Command(SiteCommand):
 
     def write(self, path: Path) -> int:
         """An earlier backup there is replaced only once the new one is whole."""
-        if path.exists():
+        if path.exists() and not (path.is_file() and path.stat().st_size == 0):
             with path.open("rb") as earlier:
-                if not path.is_file() or earlier.read(len(ZSTD)) not in (ZSTD, b""):
+                if not (path.is_file() and is_backup(earlier)):
                     raise Refusal(f"{path} exists, and is not a backup.")
         if not path.parent.is_dir():
             raise Refusal(f"There is no folder {path.parent}.")

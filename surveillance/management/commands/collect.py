@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
+from surveillance import tasks
 from surveillance.actions.collecting import collect, named_collectors
 from surveillance.actions.removal import expire_collected_text
 from surveillance.errors import Refusal
@@ -49,7 +50,7 @@ class Command(SiteCommand):
                 for collector in named_collectors(name):
                     if collector.next_at <= timezone.now():
                         with suppress(Refusal):  # It is kept on the collector, and analysts are told.
-                            collect(collector)
+                            tasks.collect(collector.pk)
             except Exception:
                 logging.getLogger(__name__).exception("Collecting failed, and will be tried again.")
             connection.close()

@@ -3,8 +3,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
 from surveillance.actions.archives import keep_archive
 from surveillance.actions.posts import begin_import, import_posts
 from surveillance.errors import Refusal
@@ -37,17 +35,14 @@ class Command(SiteCommand):
         for path in paths:
             name = "standard input" if str(path) == "-" else path.resolve().name
             files = [(name, chunks_of(sys.stdin.buffer))] if str(path) == "-" else files_at(path)
-            with transaction.atomic():
-                run = begin_import(
-                    name, source_name=options["source"], region=area, filtered=options["filtered"]
-                )
-                if background:
-                    from surveillance import tasks  # Only here, as it loads the models' libraries.
+            run = begin_import(name, source_name=options["source"], region=area, filtered=options["filtered"])
+            if background:
+                from surveillance import tasks  # Only here, as it loads the models' libraries.
 
-                    keep_archive(run, files)
-                    tasks.cut_archive.later(run.pk)
-                    self.say(f"{name}: handed to the workers. The admin shows its progress.")
-                    continue
+                keep_archive(run, files)
+                tasks.cut_archive.later(run.pk)
+                self.say(f"{name}: handed to the workers. The admin shows its progress.")
+                continue
             run = import_posts(run, files, processes, self.show)
             for note in run.notes:
                 if note != run.error:

@@ -1,3 +1,4 @@
+import time
 from argparse import ArgumentParser
 from collections.abc import Callable
 from typing import Any
@@ -31,7 +32,7 @@ class Command(SiteCommand):
         collector = self.wikipedia(contact)
         Feed.objects.filter(name=Feed.Name.DELPHI).update(enabled=True)
         self.step("CDC’s ILINet rates", lambda: fetch_feed(Feed.objects.get(name=Feed.Name.DELPHI)))
-        self.step("Wikipedia’s page views", lambda: collect(collector))
+        self.step("Wikipedia’s page views", lambda: self.page_views(collector))
         self.say("Fitting, and estimating each day of that history. This takes a few minutes...")
         call_command("refresh", "--region", "us", stderr=self.stderr)
         tasks.catch_up.later()
@@ -54,7 +55,13 @@ class Command(SiteCommand):
             add_collector(collector)
         return collector
 
-    def step(self, what: str, fetch: Callable[[], Run | None]) -> None:
+    def page_views(self, collector: Collector) -> Run:
+        """A running site may be fetching them already, and the fit must not start without them."""
+        while (run := collect(collector)) is None:
+            time.sleep(2)
+        return run
+
+    def step(self, what: str, fetch: Callable[[], Run]) -> None:
         self.say(f"Fetching {what}...")
         try:
             run = fetch()
@@ -62,4 +69,4 @@ class Command(SiteCommand):
             raise Refusal(
                 f"{refusal} Check the network, and run quickstart again. What was fetched is kept."
             ) from None
-        self.say(f"{what}: {(run and run.tally) or 'up to date'}.")
+        self.say(f"{what}: {run.tally or 'up to date'}.")

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count
+from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
 import orjson
 
 from surveillance.errors import Refusal
-from surveillance.readers.dates import is_day_first
+from surveillance.readers.dates import YEAR_LAST, is_day_first
 from surveillance.readers.posts import csv_rows
 from surveillance.readers.posts.lines import MAX_LINE, blocks, decoded, lines_in
-from surveillance.readers.posts.unpacking import Broken, File, unpack
+from surveillance.readers.posts.unpacking import Broken, File, TooLarge, unpack
 
 PART_BYTES = 12 * 1024**2
 NUMERIC_DATE = re.compile(rb'(?i)"(?:created.?at|date|datetime)"\s*:\s*"(\d\d?[/.-][^"]{3,12})')
@@ -32,28 +33,58 @@ class Problem(NamedTuple):
     lost_posts: bool  # Otherwise the file just holds none, like a README beside an archive.
 
 
-Piece = tuple[int, int, bool, bool | None, bytes]  # The last line read, then the last fields of a Part.
+class Piece(NamedTuple):
+    last_line: int
+    first_line: int
+    is_json: bool
+    day_first: bool | None
+    in_doubt: bool  # It has dates like 01/02/2024, and nothing so far has shown their order.
+    content: bytes
 
 
 def cut(files: Iterable[File], report: Callable[[Problem], None], records: int) -> Iterator[Part]:
     """Parts of about `records` each. A file that cannot be read whole is reported, and the rest go on."""
     numbers = count()
     for name, packed in files:
-        file, line = name, 0
+        broken = None
+        for file, chunks in unpack(name, packed):
+            number, line = next(numbers), 0
+            try:
+                for piece in _settled(_pieces(blocks(chunks), records)):
+                    line = piece.last_line
+                    yield Part(file, number, piece.first_line, piece.is_json, piece.day_first, piece.content)
+                broken = None
+            except Refusal as refusal:
+                # An archive that is cut off fails once in its last member, and again as a whole.
+                if not (broken and f"{broken}/".startswith(f"{file}/")):
+                    kept = f" Lines 1 to {line:,} were read and are kept." if line else ""
+                    report(Problem(file, f"{refusal}{kept}", lost_posts=isinstance(refusal, Broken)))
+                broken = file if isinstance(refusal, Broken) else None
+                if isinstance(refusal, TooLarge):
+                    break
+
+
+def _settled(pieces: Iterator[Piece]) -> Iterator[Piece]:
+    """Holds pieces back on disk until a later one shows the order of day and month, or none is left."""
+    held: list[tuple[Piece, int]] = []
+    with SpooledTemporaryFile(PART_BYTES) as spool:
+
+        def release(day_first: bool | None) -> Iterator[Piece]:
+            spool.seek(0)
+            yield from (piece._replace(day_first=day_first, content=spool.read(size)) for piece, size in held)
+            held.clear()
+
         try:
-            for file, chunks in unpack(name, packed):
-                number, line = next(numbers), 0
-                try:
-                    for piece in _pieces(blocks(chunks), records):
-                        line = piece[0]
-                        yield Part(file, number, *piece[1:])
-                except Broken:
-                    raise
-                except Refusal as refusal:
-                    report(Problem(file, str(refusal), lost_posts=False))
-        except Broken as broken:
-            kept = f" Lines 1 to {line:,} were read and are kept." if line else ""
-            report(Problem(file, f"{broken}{kept}", lost_posts=True))
+            for piece in pieces:
+                if piece.in_doubt:
+                    held.append((piece._replace(content=b""), spool.write(piece.content)))
+                else:
+                    yield from release(piece.day_first)
+                    yield piece
+        except Broken:
+            yield from release(None)
+            raise
+        yield from release(None)
 
 
 def _pieces(source: Iterator[bytes], records: int) -> Iterator[Piece]:
@@ -111,26 +142,30 @@ def _gathered(lines: Iterator[bytes], wanted: int) -> Iterator[tuple[int, bytes]
 
 
 def _json_pieces(source: Iterator[bytes], records: int) -> Iterator[Piece]:
-    done, day_first = 0, None
+    done, day_first, numeric = 0, None, False
     for lines, content in _gathered(source, records):
-        if day_first is None and NUMERIC_DATE.search(content, 0, 10_000):
+        numeric = numeric or NUMERIC_DATE.search(content, 0, 10_000) is not None
+        if numeric and day_first is None:
             day_first = is_day_first(map(decoded, NUMERIC_DATE.findall(content)))
-        yield done + lines, done + 1, True, day_first, content
+        yield Piece(done + lines, done + 1, True, day_first, numeric and day_first is None, content)
         done += lines
 
 
 def _row_pieces(source: Iterator[bytes], records: int) -> Iterator[Piece]:
     """Where a row ends is known only by reading all before it, so rows are taken apart here."""
-    last_line, day_first = 0, None
+    last_line, day_first, numeric = 0, None, False
 
     def rows() -> Iterator[bytes]:
-        nonlocal last_line, day_first
+        nonlocal last_line, day_first, numeric
         for last_line, row in csv_rows.read(lines_in(source)):
-            if day_first is None and not isinstance(row, str):
-                day_first = is_day_first([str(row.created_at).strip()])
-            yield orjson.dumps(
-                (last_line, row if isinstance(row, str) else tuple(row)), option=orjson.OPT_APPEND_NEWLINE
-            )
+            if (
+                day_first is None
+                and not isinstance(row, str)
+                and YEAR_LAST.match(time := str(row.created_at).strip())
+            ):
+                numeric, day_first = True, is_day_first([time])
+            cells = row if isinstance(row, str) else tuple(row)
+            yield orjson.dumps((last_line, cells), option=orjson.OPT_APPEND_NEWLINE)
 
     for _, content in _gathered(rows(), records):
-        yield last_line, 0, False, day_first, content
+        yield Piece(last_line, 0, False, day_first, numeric and day_first is None, content)

@@ -48,6 +48,10 @@ class Broken(Refusal):
     """The rest of an archive cannot be read. What came before is good."""
 
 
+class TooLarge(Broken):
+    """Nothing more of the whole archive is read."""
+
+
 class _Stream(io.RawIOBase):
     def __init__(self, chunks: Chunks) -> None:
         self._chunks, self._rest = filter(None, chunks), memoryview(b"")
@@ -87,7 +91,7 @@ def _is_hidden(name: str) -> bool:
 
 
 def unpack(name: str, chunks: Chunks) -> Iterator[File]:
-    """Each file must be read before the next is asked for. Either may raise Broken."""
+    """Each file must be read before the next is asked for. Reading it may raise a Refusal."""
     packed = unpacked = 0
 
     def count_packed() -> Chunks:
@@ -101,10 +105,23 @@ def unpack(name: str, chunks: Chunks) -> Iterator[File]:
         for chunk in inner:
             unpacked += len(chunk)
             if unpacked > FREE_BYTES + MAX_RATIO * packed:
-                raise Broken(f"It unpacks to over {MAX_RATIO} times its size, which is the limit.")
+                raise TooLarge(f"It unpacks to over {MAX_RATIO} times its size, which is the limit.")
             yield chunk
 
-    yield from _guarded(_unpack(name, count_packed(), limited, depth=0))
+    return _contained(name, count_packed(), limited, depth=0)
+
+
+def _contained(name: str, chunks: Chunks, limited: Callable[[Chunks], Chunks], depth: int) -> Iterator[File]:
+    """A member that cannot be opened comes out as a file that cannot be read, and spares its neighbours."""
+
+    def failing(refusal: Refusal) -> Chunks:
+        yield b""
+        raise refusal
+
+    try:
+        yield from _guarded(_unpack(name, chunks, limited, depth))
+    except Refusal as refusal:
+        yield name, failing(refusal)
 
 
 def _guarded(items: Iterator[Any]) -> Iterator[Any]:
@@ -136,14 +153,14 @@ def _unpack(name: str, chunks: Chunks, limited: Callable[[Chunks], Chunks], dept
     if depth == MAX_NESTING:
         raise Broken(f"It has archives nested over {MAX_NESTING} deep. Unpack it first.")
     for member, content in members:
-        yield from _unpack(member, limited(_guarded(content)), limited, depth + 1)
+        yield from _contained(member, limited(_guarded(content)), limited, depth + 1)
 
 
 def _zip_members(name: str, chunks: Chunks) -> Iterator[File]:
     for path, _, content in stream_unzip(chunks):
         member = path.decode(errors="replace")
         if member.startswith(WORKBOOK_PARTS):
-            raise Broken("It is a workbook or a document. Save the posts as CSV in UTF-8.")
+            raise Refusal("It is a workbook or a document. Save the posts as CSV in UTF-8.")
         if not (member.endswith("/") or _is_hidden(member)):
             # Not the generator itself, which a reader that gives up would close.
             yield f"{name}/{member}", chain(content)
