@@ -13,7 +13,7 @@ from surveillance.models import LabelFile, Location, Post, PostLabel
 from surveillance.readers.labels import MEANINGS, Labelled, check_classes, read_labels
 
 # The least certain are picked from this many posts with a keyword, found among the latest stored.
-CANDIDATES, SEARCHED = 1000, 100_000
+CANDIDATES, SEARCHED = 400, 60_000
 
 
 def least_certain(language: str, count: int) -> list[tuple[int, str]]:

@@ -1,11 +1,10 @@
 """Adds candidate markers: the built-in ones, an analyst's, and those found in posts."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date, timedelta
 
 from django.db.models import Max, Sum
 
-from surveillance.actions.recount import recount
 from surveillance.errors import Refusal
 from surveillance.models import (
     DailyCount,
@@ -59,7 +58,7 @@ def check_language(language: str) -> None:
         raise Refusal(f"No region has the language {language!r}. Use an ISO 639 code, such as en or fr.")
 
 
-def import_markers(*, name: str, content: bytes, language: str, processes: int = 1) -> Run:
+def import_markers(*, name: str, content: bytes, language: str, recount: Callable[[], int]) -> Run:
     check_language(language)
     stems = set(stems_of(decode(content), language))
     with recorded(Run.Kind.MARKERS, name) as run:
@@ -67,7 +66,7 @@ def import_markers(*, name: str, content: bytes, language: str, processes: int =
         run.counts = {
             "new markers": new,
             "known": len(stems) - new,
-            "posts recounted": recount(processes=processes),
+            "posts recounted": recount(),
         }
     return run
 

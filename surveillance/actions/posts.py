@@ -11,7 +11,6 @@ from django.utils import timezone
 
 from surveillance.actions.markers import discover_markers
 from surveillance.actions.places import open_locator, rest_of
-from surveillance.actions.recount import recount
 from surveillance.actions.spreading import spread
 from surveillance.actions.storing import Prepared, local_day
 from surveillance.errors import Refusal, describe
@@ -52,7 +51,7 @@ def begin_import(
 def import_posts(
     run: Run, files: Iterable[File], processes: int = 1, progress: Callable[[Run], None] = lambda run: None
 ) -> Run:
-    """Here and now, rather than by the workers. The run's `error` says if it fell short."""
+    """Without the workers. The run's `error` says if it fell short. Recount afterwards."""
     size = PART_RECORDS[_importing(run.pk)[1].kind]
 
     def seconds(part: Part) -> float:
@@ -61,9 +60,7 @@ def import_posts(
     with ending_on_failure(run):
         for _ in spread(partial(import_part, run.pk), parts_of(run.pk, files), processes, seconds):
             progress(Run.objects.get(pk=run.pk))
-        run = finish_import(run.pk)
-    recount(processes=processes)
-    return run
+        return finish_import(run.pk)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Counts stored posts again, after a new marker or a new classifier."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from itertools import islice
 from typing import NamedTuple
@@ -28,10 +28,19 @@ class Stretch(NamedTuple):
     posts: int
 
 
-def recount(locations: list[int] | None = None, processes: int = 1) -> int:
+def recount(
+    locations: list[int] | None = None,
+    processes: int = 1,
+    progress: Callable[[int, int], None] = lambda *_: None,
+) -> int:
     """Brings counts up to date, where all their posts are stored. Returns the posts read."""
-    stretches = list(stale_stretches(locations))
-    return sum(spread(recount_stretch, stretches, processes, lambda stretch: stretch.posts / POSTS_A_SECOND))
+    stretches, done = list(stale_stretches(locations)), 0
+    total = sum(stretch.posts for stretch in stretches)
+    for posts in spread(
+        recount_stretch, stretches, processes, lambda stretch: stretch.posts / POSTS_A_SECOND
+    ):
+        progress(done := done + posts, total)
+    return done
 
 
 def _stale(language: str) -> QuerySet[DailyCount]:

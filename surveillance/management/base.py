@@ -2,24 +2,21 @@
 
 import argparse
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import IO, Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, OutputWrapper
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from surveillance.actions.spreading import DEFAULT_PROCESSES
 from surveillance.errors import Refusal, describe
 from surveillance.exports import Rows, csv_text
+from surveillance.management.progress import Progress
 from surveillance.readers.sheets import MAX_BYTES, check_size
-
-CLEAR_LINE = "\x1b[K"
-PROGRESS_SECONDS = 5
 
 
 class SiteCommand(BaseCommand):
@@ -28,7 +25,7 @@ class SiteCommand(BaseCommand):
     requires_system_checks: list[str] = []  # They load every view, which slows each start.
 
     def execute(self, *args: Any, **options: Any) -> str | None:
-        self.progress_at = time.monotonic()
+        self._progress = Progress(OutputWrapper(options.get("stderr") or sys.stderr))
         try:
             return super().execute(*args, **options)
         except Refusal as refusal:
@@ -39,20 +36,23 @@ class SiteCommand(BaseCommand):
             raise CommandError(f"{error.filename}: {error.strerror}" if error.filename else error) from error
         except DatabaseError as error:
             raise CommandError(_database_problem(error)) from error
+        finally:
+            self._progress.end()
 
     def say(self, message: str) -> None:
-        self.stderr.write(CLEAR_LINE * self.stderr.isatty() + message, style_func=str)
+        self._progress.clear()
+        self.stderr.write(message, style_func=str)
 
-    def progress(self, message: str) -> None:
-        """On a terminal it replaces the last. A log gets a line now and then."""
-        if self.stderr.isatty():
-            self.stderr.write(f"{CLEAR_LINE}{message}", style_func=str, ending="\r")
-        elif time.monotonic() - self.progress_at > PROGRESS_SECONDS:
-            self.say(message)
-            self.progress_at = time.monotonic()
+    def progress(self, status: str) -> None:
+        self._progress.status = status
+
+    def recounting(self, done: int, total: int) -> None:
+        self.progress(f"Recounting stored posts: {done:,} of {total:,}")
 
     def write_csv(self, header: Sequence[str], rows: Rows) -> None:
-        self.stdout.write(csv_text(header, rows), ending="")
+        text = csv_text(header, rows)
+        self._progress.end()
+        self.stdout.write(text, ending="")
 
 
 def _database_problem(error: DatabaseError) -> str:

@@ -328,6 +328,17 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AlterField(
+            model_name="estimate",
+            name="retraction",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="estimates",
+                to="surveillance.retraction",
+            ),
+        ),
+        migrations.AlterField(
             model_name="post",
             name="text",
             field=models.TextField(blank=True, help_text="None once it is deleted.", null=True),
@@ -352,6 +363,12 @@ class Migration(migrations.Migration):
             model_name="dailycount",
             index=models.Index(
                 fields=["location", "day", "source", "posts"], name="surveillanc_locatio_382337_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="estimate",
+            index=models.Index(
+                condition=models.Q(("retraction__isnull", False)), fields=["retraction"], name="retracted"
             ),
         ),
         migrations.AddField(

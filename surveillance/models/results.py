@@ -87,13 +87,21 @@ class Estimate(models.Model):
     )
     rising = models.FloatField(null=True, help_text="The chance that these 7 days are above the 7 before.")
     naive_rising = models.FloatField(null=True, help_text="The same, from the last report's direction alone.")
-    retraction = models.ForeignKey(Retraction, models.PROTECT, null=True, related_name="estimates")
+    retraction = models.ForeignKey(
+        Retraction, models.PROTECT, null=True, related_name="estimates", db_index=False
+    )
     made_at = models.DateTimeField()
 
     objects = EstimateManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["region", "model", "day"], name="estimate_once")]
+        # Only of the few that are retracted. SQLite would use a full one to find all the rest.
+        indexes = [
+            models.Index(
+                fields=["retraction"], condition=models.Q(retraction__isnull=False), name="retracted"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.region}, {self.day}"

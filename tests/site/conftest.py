@@ -3,6 +3,7 @@ import io
 from itertools import count
 
 import pytest
+from django.contrib.auth.models import Group, User
 from django.core.management import call_command
 
 from surveillance.sources import http
@@ -55,3 +56,11 @@ def web(settings, no_pauses):
         for name, address in server.settings.items():
             setattr(settings, name, address)
         yield server
+
+
+@pytest.fixture
+def analyst(client, db):
+    user = User.objects.create_user("analyst", is_staff=True)
+    user.groups.add(Group.objects.get(name="Analysts"))
+    client.force_login(user)
+    return client

@@ -2,7 +2,7 @@ import gzip
 import io
 
 import pytest
-from django.contrib.auth.models import Group, User
+from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
@@ -18,14 +18,6 @@ IMPORTS = "/admin/surveillance/postimport/"
 
 def counts(run, region="uk"):
     return run("export_counts", "--region", region), run("export_trends", "--region", region)
-
-
-@pytest.fixture
-def analyst(client, db):
-    user = User.objects.create_user("analyst", is_staff=True)
-    user.groups.add(Group.objects.get(name="Analysts"))
-    client.force_login(user)
-    return client
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import Group, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from surveillance.models import Estimate, OfficialRate, Region, Report, Source
@@ -13,14 +12,6 @@ from tests import made_up
 ADMIN = "/admin/surveillance/"
 HEADER = "region,week_start,rate,unit\n"
 TRENDS = "Category: All categories\n\nWeek,flu: (England)\n"
-
-
-@pytest.fixture
-def analyst(client, db):
-    user = User.objects.create_user("analyst", is_staff=True)
-    user.groups.add(Group.objects.get(name="Analysts"))
-    client.force_login(user)
-    return client
 
 
 def upload(analyst, text, page="report/add/", **fields):

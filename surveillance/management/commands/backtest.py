@@ -31,6 +31,7 @@ class Command(SiteCommand):
     def handle(
         self, *, codes: list[str], model: str, lag: int, as_published: bool, first: date, last: date, **_: Any
     ) -> None:
+        self.progress("Backtesting")
         if first > last:
             raise Refusal("--from is after --to.")
         regions = dict.fromkeys(Region.objects.named(code) for code in codes)

@@ -55,6 +55,7 @@ class Command(SiteCommand):
             read_model_labels(read_limited(labels), by_id, use) for use in ("train", "test")
         )
         unlabelled = list(set(by_id.values()) - set(kept_apart.texts))
+        self.progress("Training")
         model = build(
             Labelled.of(read_labels(read_limited(published))),
             recent,

@@ -27,7 +27,11 @@ class Command(SiteCommand):
             raise Refusal(f"There is no classifier for {language!r}. Start one with train_classifier.")
         with open_input(file) as stream:
             texts = (record["text"] for _, record in text_records(text_lines(stream)))
+            done = 0
             while batch := list(islice(texts, BATCH)):
+                if not self.stdout.isatty():
+                    self.progress(f"Classifying, {done:,} posts done")
+                done += len(batch)
                 probabilities = classifier.probabilities(batch)
                 answers = zip(probabilities.round(6).tolist(), verdicts(probabilities), strict=True)
                 self.stdout.write(

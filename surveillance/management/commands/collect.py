@@ -58,6 +58,7 @@ class Command(SiteCommand):
             time.sleep(POLL_SECONDS)
 
     def catch_up(self, collector: Collector) -> bool:
+        self.progress(f"Collecting {collector.source}")
         try:
             run = collect(collector)
         except Refusal as refusal:

@@ -14,6 +14,7 @@ class Command(SiteCommand):
         parser.add_argument("--region", required=True, metavar="CODE")
 
     def handle(self, *, region: str, **_: Any) -> None:
+        self.progress("Reading the counts")
         area = Region.objects.named(region)
         evidence = evidence_to_judge(area)
         rows = [

@@ -20,6 +20,7 @@ class Command(SiteCommand):
         parser.add_argument("--region", required=True, metavar="CODE")
 
     def handle(self, *, region: str, **_: Any) -> None:
+        self.progress("Fitting for each test")
         area = Region.objects.named(region)
         evidence = evidence_to_judge(area)
         rows = []

@@ -22,6 +22,7 @@ class Command(SiteCommand):
         parser.add_argument("--curves", type=Path, metavar="FILE.html", help="where to draw the curves")
 
     def handle(self, *, training: Path, test: Path, curves: Path | None, **_: Any) -> None:
+        self.progress("Training a model for each row")
         learned_from, tested_on = map(self.labelled, (training, test))
         results = {IN_USE: (classifier_in_use(ENGLISH) or shipped()).probabilities(tested_on.texts)}
         for name, probabilities in experiments(learned_from, tested_on):

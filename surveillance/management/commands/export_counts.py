@@ -16,6 +16,7 @@ class Command(SiteCommand):
         parser.add_argument("--source", metavar="NAME", help="needed when the region has several")
 
     def handle(self, *, region: str, source: str | None, **_: Any) -> None:
+        self.progress("Reading the counts")
         area = Region.objects.named(region)
         sources = sources_of([area])
         chosen = list(sources if source is None else sources.filter(name__iexact=source))

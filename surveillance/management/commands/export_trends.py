@@ -15,6 +15,7 @@ class Command(SiteCommand):
         parser.add_argument("--region", required=True, metavar="CODE")
 
     def handle(self, *, region: str, **_: Any) -> None:
+        self.progress("Reading the counts")
         area = Region.objects.named(region)
         signals = (
             load_signal([area], source) for source in sources_of([area]).exclude(kind=Source.Kind.TABLE)

@@ -18,4 +18,5 @@ class Command(SiteCommand):
         if not feeds:
             raise Refusal("No feed is switched on. Name one, or switch it on in the admin.")
         for feed in feeds:
+            self.progress(f"Fetching {feed}")
             self.say(f"{feed}: {fetch_feed(feed).tally}.")

@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from surveillance.actions.markers import import_markers
+from surveillance.actions.recount import recount
 from surveillance.management.base import SiteCommand, add_processes_option, read_limited
 
 
@@ -16,6 +18,9 @@ class Command(SiteCommand):
 
     def handle(self, *, file: Path, language: str, processes: int, **_: Any) -> None:
         run = import_markers(
-            name=file.name, content=read_limited(file), language=language, processes=processes
+            name=file.name,
+            content=read_limited(file),
+            language=language,
+            recount=partial(recount, None, processes, self.recounting),
         )
         self.say(f"{file.name}: {run.tally}.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from surveillance.actions.archives import keep_archive
 from surveillance.actions.posts import begin_import, import_posts
+from surveillance.actions.recount import recount
 from surveillance.errors import Refusal
 from surveillance.management.base import SiteCommand, add_processes_option
 from surveillance.models import Region, Run
@@ -36,6 +37,7 @@ class Command(SiteCommand):
             name = "standard input" if str(path) == "-" else path.resolve().name
             files = [(name, chunks_of(sys.stdin.buffer))] if str(path) == "-" else files_at(path)
             run = begin_import(name, source_name=options["source"], region=area, filtered=options["filtered"])
+            self.progress(f"Reading {name}")
             if background:
                 from surveillance import tasks  # Only here, as it loads the models' libraries.
 
@@ -49,6 +51,8 @@ class Command(SiteCommand):
                     self.say(note)
             self.say(f"{name}: {run.tally}.")
             errors += [run.error] * bool(run.error)
+        if not background:  # For the markers that were found in them.
+            recount(None, processes, self.recounting)
         if errors:
             raise Refusal("\n".join(errors))
 

@@ -22,6 +22,7 @@ class Command(SiteCommand):
         parser.add_argument("--dry-run", action="store_true", help="say what would change, and store nothing")
 
     def handle(self, *, files: list[Path], dry_run: bool, **given: Any) -> None:
+        self.progress("Reading the reports")
         region = Region.objects.named(given["region"]).code if given["region"] else ""
         options = Options(region, given["unit"], given["season"], given["published"])
         messages = []

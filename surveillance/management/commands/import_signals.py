@@ -20,6 +20,7 @@ class Command(SiteCommand):
         parser.add_argument("--source", required=True, metavar="NAME")
 
     def handle(self, *, file: Path, region: str, source: str, **_: Any) -> None:
+        self.progress("Reading the table")
         if not source.strip():
             raise Refusal("The source's name is empty.")
         options = Options(Region.objects.named(region).code)

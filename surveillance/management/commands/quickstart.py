@@ -33,6 +33,7 @@ class Command(SiteCommand):
         Feed.objects.filter(name=Feed.Name.DELPHI).update(enabled=True)
         self.step("CDC’s ILINet rates", lambda: fetch_feed(Feed.objects.get(name=Feed.Name.DELPHI)))
         self.step("Wikipedia’s page views", lambda: self.page_views(collector))
+        self.progress("")
         self.say("Fitting, and estimating each day of that history. This takes a few minutes...")
         call_command("refresh", "--region", "us", stderr=self.stderr)
         tasks.catch_up.later()
@@ -63,6 +64,7 @@ class Command(SiteCommand):
 
     def step(self, what: str, fetch: Callable[[], Run]) -> None:
         self.say(f"Fetching {what}...")
+        self.progress("Still fetching")
         try:
             run = fetch()
         except Refusal as refusal:

@@ -33,14 +33,11 @@ class Command(SiteCommand):
         regions = [Region.objects.named(code) for code in codes] if codes else list(regions_to_refresh())
         if not regions:
             self.say("No region has data yet.")
-        recount(Location.objects.pooled_by(regions), processes)
-        self.progress(
-            f"Refreshing {len(regions)} region{'s' * (len(regions) != 1)}. A first backfill can take minutes."
-        )
-        failed = []
-        for region, (done, outcome) in zip(
-            regions, spread(_attempt, regions, processes, lambda _: 0.8), strict=True
-        ):
+        recount(Location.objects.pooled_by(regions), processes, self.recounting)
+        self.progress(f"Refreshed 0 of {len(regions)} regions. A first backfill can take minutes")
+        failed, results = [], spread(_attempt, regions, processes, lambda _: 0.8)
+        for number, (region, (done, outcome)) in enumerate(zip(regions, results, strict=True), 1):
+            self.progress(f"Refreshed {number} of {len(regions)} regions")
             if codes or not done or Summary.objects.filter(region=region).exists():
                 self.say(f"{region.code}: {outcome}")
             failed += [region.code] * (not done)

@@ -24,11 +24,12 @@ class Command(SiteCommand):
                 with naming(path, "The classifier in use stays."):
                     add_label_file(name=path.name, content=read_limited(path), language=language)
             candidate = start_retraining(language)
+        self.progress("Training")
         retrain(candidate)
         adopt(candidate)
+        recounted = recount(None, processes, self.recounting)
         self.write_csv(
             ["task", "old_f1", "new_f1"],
             ([task, old and round(old, 3), round(new, 3)] for task, old, new in candidate.scores),
         )
-        recounted = recount(processes=processes)
         self.say(f"Trained on {candidate.posts:,} posts and in use. {recounted:,} stored posts recounted.")

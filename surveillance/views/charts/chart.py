@@ -12,6 +12,7 @@ from surveillance.exports import Rows
 from surveillance.models.regions import UNIT_LABELS
 
 Trace = dict[str, Any]
+Points = list[tuple[date, float | None]]
 
 
 class Key(NamedTuple):
@@ -76,14 +77,18 @@ def line(
     name: str, days: Sequence[date], values: Sequence[float | None], shade: str, dash: str, width: float = 2
 ) -> Trace:
     """Of weekly values. A missing week breaks it, and a lone one gets a dot."""
-    points: list[tuple[date, float | None]] = []
+    points: Points = []
     for day, value in zip(days, values, strict=True):
         if value is not None:
             points += [(day, None)] * bool(points and (day - points[-1][0]).days > 7) + [(day, value)]
     return {"name": label(name), **stroke(points, shade, dash, width)}
 
 
-def stroke(points: Sequence[tuple[date, float | None]], shade: str, dash: str, width: float) -> Trace:
+def joined(paths: list[Points]) -> Points:
+    return [point for path in paths if path for point in (*path, (path[-1][0], None))]
+
+
+def stroke(points: Points, shade: str, dash: str, width: float) -> Trace:
     values = [value for _, value in points]
     padded = [None, *values, None]
     lone = [4 * (padded[n] is None and padded[n + 2] is None) for n in range(len(values))]

@@ -1,18 +1,26 @@
 """A region's main chart: estimates with their bounds, official rates, forecasts and thresholds."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby, pairwise
-from textwrap import wrap
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from surveillance.models import Estimate, Forecast, Note, Region
 from surveillance.nowcast.rates import Rates
-from surveillance.nowcast.seasons import LEVELS
-from surveillance.views.charts.chart import Chart, Key, Trace, colour, label, plot, rounded, stroke
+from surveillance.views.charts.chart import (
+    Chart,
+    Key,
+    Trace,
+    colour,
+    joined,
+    plot,
+    rounded,
+    stroke,
+)
+from surveillance.views.charts.overlays import note_label, note_line, shading
+from surveillance.views.charts.thresholds import threshold_label, threshold_line, thresholds_by_day
 from surveillance.views.charts.training import Period
 
 UNAIDED = ", no web signal"
@@ -33,9 +41,6 @@ class Point(NamedTuple):
     upper50: float | None
     upper95: float | None
     kind: str
-
-
-Points = list[tuple[date, float | None]]
 
 
 def estimates_chart(
@@ -71,14 +76,17 @@ def estimates_chart(
     highest = max(
         filter(None, (*columns["Estimate"], *columns["Official rate"], *columns["Forecast"])), default=0
     )
-    thresholds = _thresholds(region, days, highest) if points else {}
+    thresholds = thresholds_by_day(region, days, highest) if points else {}
     columns |= {f"{name.capitalize()} above": values for name, values in thresholds.items()}
 
     stretches = list(_stretches(list(points.values())))
     drawn = [
         (Key("95% bounds", "band", "area"), _band(stretches, "lower95", "upper95", "band")),
         (Key("50% bounds", "core", "area"), _band(stretches, "lower50", "upper50", "core")),
-        *((Key("Thresholds", "quiet", "dash"), _threshold(days, values)) for values in thresholds.values()),
+        *(
+            (Key("Thresholds", "quiet", "dash"), threshold_line(days, values))
+            for values in thresholds.values()
+        ),
         *((key, _line(stretches, kind, key, width)) for kind, (key, width) in LINES.items()),
         (Key("Forecast", "purple", "diamond"), _forecast(days, columns)),
         (Key("Official rate", "ink", "point"), _official(official)),
@@ -97,10 +105,10 @@ def estimates_chart(
         figure=plot(
             [*(trace for _, trace in drawn), _hover(points)],
             hover_date="7 days to %-d %b %Y",
-            shapes=[*(_shading(period, days) for period in shaded), *map(_note_line, notes)],
+            shapes=[*(shading(period, days) for period in shaded), *map(note_line, notes)],
             annotations=[
-                *(_threshold_label(name, days, values) for name, values in thresholds.items()),
-                *map(_note_label, enumerate(notes, 1)),
+                *(threshold_label(name, days, values) for name, values in thresholds.items()),
+                *map(note_label, enumerate(notes, 1)),
             ],
         ),
         keys=[*dict.fromkeys(keys), *(Key(period.label, period.colour, "area") for period in shaded)],
@@ -120,25 +128,6 @@ def _points(estimates: QuerySet[Estimate], weeks_of: Region | None) -> dict[date
     return points
 
 
-def _thresholds(region: Region, days: list[date], highest: float) -> dict[str, list[float | None]]:
-    """Each day's, up to the first level that is not reached. Higher ones would squash the curve."""
-    seasons = region.seasons
-    by_day: list[tuple[float | None, ...]] = [(None,) * 4] * len(days)
-    for row in region.thresholds.all():
-        first, after = (
-            seasons.weeks.numbered(year, seasons.first_week) for year in (row.season, row.season + 1)
-        )
-        inside = range(bisect_left(days, first), bisect_left(days, after))
-        by_day[inside.start : inside.stop] = [tuple(map(rounded, row.limits))] * len(inside)
-    found = {}
-    for name, values in zip(LEVELS[1:], zip(*by_day, strict=True), strict=True):
-        if known := [value for value in values if value is not None]:
-            found[name] = list(values)
-            if known[-1] >= highest:
-                break
-    return found
-
-
 def _stretches(points: list[Point]) -> Iterator[list[Point]]:
     """Runs without a missing day, or week in a weekly series, so that a gap is drawn as a gap."""
     steps = [(after.day - before.day).days for before, after in pairwise(points)]
@@ -152,10 +141,6 @@ def _stretches(points: list[Point]) -> Iterator[list[Point]]:
     yield stretch
 
 
-def _joined(paths: list[Points]) -> Points:
-    return [point for path in paths if path for point in (*path, (path[-1][0], None))]
-
-
 def _line(stretches: list[list[Point]], kind: str, key: Key, width: float) -> Trace:
     paths = []
     for stretch in stretches:
@@ -167,7 +152,7 @@ def _line(stretches: list[list[Point]], kind: str, key: Key, width: float) -> Tr
             if style == kind:
                 paths.append([(point.day, point.value) for point in previous + part])
             previous = part[-1:]
-    return {"name": key.label, "hoverinfo": "skip", **stroke(_joined(paths), key.colour, key.mark, width)}
+    return {"name": key.label, "hoverinfo": "skip", **stroke(joined(paths), key.colour, key.mark, width)}
 
 
 def _hover(points: dict[date, Point]) -> Trace:
@@ -190,7 +175,7 @@ def _band(stretches: list[list[Point]], lower: str, upper: str, shade: str) -> T
             [(p.day, getattr(p, upper)) for p in bounded]
             + [(p.day, getattr(p, lower)) for p in bounded[::-1]]
         )
-    points = _joined(outlines)
+    points = joined(outlines)
     return {
         "x": [day.isoformat() for day, _ in points],
         "y": [value for _, value in points],
@@ -230,62 +215,4 @@ def _forecast(days: list[date], columns: dict[str, list[Any]]) -> Trace:
             "thickness": 1,
             "width": 0,
         },
-    }
-
-
-def _threshold(days: list[date], values: list[float | None]) -> Trace:
-    runs = (
-        list(run)
-        for value, run in groupby(zip(days, values, strict=True), lambda pair: pair[1])
-        if value is not None
-    )
-    return {"hoverinfo": "skip", **stroke(_joined([[run[0], run[-1]] for run in runs]), "quiet", "dash", 1)}
-
-
-def _threshold_label(name: str, days: list[date], values: list[float | None]) -> dict[str, Any]:
-    day, value = next(pair for pair in zip(days, values, strict=True) if pair[1] is not None)
-    return {
-        "text": name,
-        "x": day.isoformat(),
-        "y": value,
-        "xanchor": "left",
-        "yanchor": "bottom",
-        "showarrow": False,
-    }
-
-
-def _shading(period: Period, days: list[date]) -> dict[str, Any]:
-    first, last = max(period.first_day, days[0]), min(period.last_day + timedelta(1), days[-1])
-    return {**_upright(first, last), "type": "rect", "fillcolor": colour(period.colour), "line": {"width": 0}}
-
-
-def _note_line(note: Note) -> dict[str, Any]:
-    return {
-        **_upright(note.day, note.day),
-        "type": "line",
-        "line": {"color": colour("quiet"), "width": 1, "dash": "dot"},
-    }
-
-
-def _upright(first: date, last: date) -> dict[str, Any]:
-    return {
-        "x0": first.isoformat(),
-        "x1": last.isoformat(),
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-        "layer": "below",
-    }
-
-
-def _note_label(numbered: tuple[int, Note]) -> dict[str, Any]:
-    number, note = numbered
-    return {
-        "text": f"Note {number}",
-        "hovertext": "<br>".join(map(label, wrap(note.text, 40))),
-        "x": note.day.isoformat(),
-        "yref": "paper",
-        "y": 1,
-        "yanchor": "bottom",
-        "showarrow": False,
     }

@@ -1,0 +1,55 @@
+"""The thresholds on a chart, which change from season to season."""
+
+from bisect import bisect_left
+from datetime import date
+from itertools import groupby
+from typing import Any
+
+from surveillance.models import Region
+from surveillance.nowcast.seasons import LEVELS
+from surveillance.views.charts.chart import (
+    Trace,
+    joined,
+    rounded,
+    stroke,
+)
+
+
+def thresholds_by_day(region: Region, days: list[date], highest: float) -> dict[str, list[float | None]]:
+    """Each day's, up to the first level that is not reached. Higher ones would squash the curve."""
+    seasons = region.seasons
+    by_day: list[tuple[float | None, ...]] = [(None,) * 4] * len(days)
+    for row in region.thresholds.all():
+        first, after = (
+            seasons.weeks.numbered(year, seasons.first_week) for year in (row.season, row.season + 1)
+        )
+        inside = range(bisect_left(days, first), bisect_left(days, after))
+        by_day[inside.start : inside.stop] = [tuple(map(rounded, row.limits))] * len(inside)
+    found = {}
+    for name, values in zip(LEVELS[1:], zip(*by_day, strict=True), strict=True):
+        if known := [value for value in values if value is not None]:
+            found[name] = list(values)
+            if known[-1] >= highest:
+                break
+    return found
+
+
+def threshold_line(days: list[date], values: list[float | None]) -> Trace:
+    runs = (
+        list(run)
+        for value, run in groupby(zip(days, values, strict=True), lambda pair: pair[1])
+        if value is not None
+    )
+    return {"hoverinfo": "skip", **stroke(joined([[run[0], run[-1]] for run in runs]), "quiet", "dash", 1)}
+
+
+def threshold_label(name: str, days: list[date], values: list[float | None]) -> dict[str, Any]:
+    day, value = next(pair for pair in zip(days, values, strict=True) if pair[1] is not None)
+    return {
+        "text": name,
+        "x": day.isoformat(),
+        "y": value,
+        "xanchor": "left",
+        "yanchor": "bottom",
+        "showarrow": False,
+    }
