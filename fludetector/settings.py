@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from django.core.exceptions import ImproperlyConfigured
 
 from fludetector.home import open_home, secret_key
 
@@ -26,7 +25,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("FLUDETECTOR_HOSTS
 SITE_URL = env.str("FLUDETECTOR_URL", default="").rstrip("/")
 if SITE_URL:
     if not SITE_URL.startswith(("https://", "http://")):
-        raise ImproperlyConfigured("FLUDETECTOR_URL must be like https://flu.example.org")
+        raise SystemExit("FLUDETECTOR_URL must be like https://flu.example.org")
     ALLOWED_HOSTS.append(urlsplit(SITE_URL).hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
 # Behind a proxy that ends TLS, and that sets X-Forwarded-Proto and X-Forwarded-For.
@@ -85,7 +84,7 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
         "style-src": ["'self'", "'unsafe-inline'"],  # plotly.js writes its own styles.
-        "img-src": ["'self'", "data:"],
+        "img-src": ["'self'", "data:", "blob:"],
         "object-src": ["'none'"],
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
@@ -145,6 +144,7 @@ JETSTREAM_URL = env.str(
     default="wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents",
 )
 X_URL = env.str("FLUDETECTOR_X_URL", default="https://api.x.com/2/")
+DELPHI_URL, WIKIMEDIA_URL, X_URL = (url.rstrip("/") + "/" for url in (DELPHI_URL, WIKIMEDIA_URL, X_URL))
 X_TOKEN = env.str("X_BEARER_TOKEN", default="")
 X_VOCABULARY = env.str("FLUDETECTOR_X_VOCABULARY", default="tweet")
 # How soon the work of a process that has died is taken up again.

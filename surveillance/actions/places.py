@@ -1,8 +1,11 @@
 """The site's locations, as the locator needs them."""
 
+import numpy as np
+
 from surveillance.models import Location, PendingChange, Region
 from surveillance.models.site import sole_writer
 from surveillance.places.locator import Locator, Spot
+from surveillance.places.towns import nearest_towns
 
 
 def rest_of(region: Region) -> Location:
@@ -28,3 +31,11 @@ def open_locator(default_region: Region | None = None) -> Locator:
 def note_redrawn(regions: list[int]) -> None:
     """These regions now pool other posts or rates, so their whole backfill is out of date."""
     PendingChange.objects.note(Region.objects.around(regions))
+
+
+def keep_in_its_area(centre: Location) -> None:
+    """A new centre takes posts from the nation, state or country around it, which must still count them."""
+    (town,) = nearest_towns(np.array([centre.latitude], float), np.array([centre.longitude], float))
+    area = Region.objects.filter(code=town.region).first() if town else None
+    if area and area.pk not in Location.objects.regions_of([centre.pk]):
+        centre.also_in.add(area)

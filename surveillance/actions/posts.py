@@ -168,7 +168,7 @@ def _why_nothing(run: Run) -> str:
     if unlocated:
         return (
             f"{run.subject}: None of the {unlocated:,} posts is located in the UK or the US. "
-            "If they are all from one region, give it (--region)."
+            "If they are all from one region, import them again with that region (--region, in a command)."
         )
     if run.notes and not reposts:
         return str(run.notes[0])

@@ -23,7 +23,7 @@ from surveillance.weeks import week_end
 # Volumes are given for the two years up to a source's latest day.
 VOLUME_DAYS = 728
 GAPS_SHOWN = 5
-NO_OVERLAP = "Its web signals are not from a time that has 12 weeks of recent official rates to build on."
+NO_OVERLAP = "Its official rates and its web signals are from different times."
 
 
 def summarise(region: Region, basis: Basis, results: Results) -> None:

@@ -45,10 +45,16 @@ class ArchiveForm(forms.Form):
 
 @admin.register(PostImport)
 class PostImportAdmin(UploadAdmin):
-    list_display = ["subject", "source", "status", "tally", "started_at", "error"]
+    list_display = ["subject", "state", "tally", "source", "started_at"]
     list_select_related = ["source"]
     search_fields = ["subject"]
     upload_form, upload_title, upload_button = ArchiveForm, "Upload an archive of posts", "Import"
+
+    @admin.display(description="status")
+    def state(self, run: Run) -> str:
+        return (run.get_status_display() if run.status else "Nothing was stored") + ", with an error" * bool(
+            run.error
+        )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[PostImport]:
         return PostImport.objects.filter(kind=Run.Kind.POSTS)

@@ -9,6 +9,7 @@ from surveillance.actions import markers as marker_actions
 from surveillance.admin.base import refit_in_background
 from surveillance.errors import Refusal
 from surveillance.models import Marker
+from surveillance.text.tokens import stem_texts
 
 
 class MarkerForm(forms.ModelForm[Marker]):
@@ -18,7 +19,7 @@ class MarkerForm(forms.ModelForm[Marker]):
             try:
                 data["stem"] = marker_actions.phrase_marker(data["stem"], data["language"])
             except Refusal as refusal:
-                raise forms.ValidationError(str(refusal)) from None
+                self.add_error("stem", str(refusal))
         return data
 
 
@@ -29,6 +30,16 @@ class MarkerAdmin(admin.ModelAdmin[Marker]):
     list_filter = ["excluded", "origin", "language"]
     search_fields = ["stem"]
     actions = ["exclude_markers", "include_markers"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Marker], search_term: str
+    ) -> tuple[QuerySet[Marker], bool]:
+        """Also by the stems of what was typed."""
+        found, _ = super().get_search_results(request, queryset, search_term)
+        for language in set(queryset.values_list("language", flat=True)) if search_term else ():
+            stems = " ".join(stem_texts([search_term], language).in_order())
+            found |= queryset.filter(language=language, stem=stems)
+        return found, False
 
     def get_fields(self, request: HttpRequest, obj: Marker | None = None) -> list[str]:  # type: ignore[override]
         return ["stem", "language", "origin", "excluded"] if obj else ["stem", "language"]

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from surveillance.actions.places import note_redrawn
+from surveillance.actions.places import keep_in_its_area, note_redrawn
 from surveillance.actions.thresholds import forget_computed_thresholds
 from surveillance.admin.base import refit_in_background
 from surveillance.models import Location, Region
@@ -59,3 +59,8 @@ class LocationAdmin(admin.ModelAdmin[Location]):
             note_redrawn([*Location.objects.regions_of([obj.pk]), *now_in])
             refit_in_background(request)
         super().save_model(request, obj, form, change)
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not change:
+            keep_in_its_area(form.instance)

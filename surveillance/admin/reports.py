@@ -17,7 +17,8 @@ from surveillance.actions.outcome import Series
 from surveillance.admin.base import UploadAdmin, admin_page, refit_in_background
 from surveillance.admin.upload_forms import ReportForm, TableForm, TypedForm, UploadForm
 from surveillance.errors import Refusal
-from surveillance.models import Report
+from surveillance.models import Region, Report
+from surveillance.models.regions import UNIT_LABELS
 from surveillance.models.status import refit_progress
 
 KEPT_SHOWN = 50
@@ -25,7 +26,7 @@ KEPT_SHOWN = 50
 
 @admin.register(Report)
 class ReportAdmin(UploadAdmin):
-    list_display = ["name", "status", "outcome", "uploaded_at", "uploaded_by"]
+    list_display = ["name", "status", "outcome", "uploaded_at"]
     list_filter = ["status"]
     search_fields = ["name"]
     upload_form, upload_title, upload_button = ReportForm, "Upload a report", "Preview"
@@ -89,8 +90,19 @@ class ReportAdmin(UploadAdmin):
 
     def _preview(self, request: HttpRequest, report: Report) -> HttpResponse:
         outcome = uploads.preview(report)
-        charts = {name: _traces(*series) for name, series in outcome.series.items()}
-        context = {"report": report, "outcome": outcome, "kept": outcome.kept[:KEPT_SHOWN], "charts": charts}
+        names = dict(Region.objects.filter(code__in=outcome.regions).values_list("code", "name"))
+        charts = {
+            key if report.source_name else f"{names[key]} ({key})": _traces(*series)
+            for key, series in outcome.series.items()
+        }
+        context = {
+            "report": report,
+            "outcome": outcome,
+            "kept": outcome.kept[:KEPT_SHOWN],
+            "charts": charts,
+            "regions": sorted(names.values()),
+            "units": [UNIT_LABELS.get(unit, unit) for unit in outcome.units],
+        }
         return admin_page(request, "admin/upload_preview.html", f"Preview of {report.name}", **context)
 
     def _decide(self, request: HttpRequest, report: Report) -> HttpResponse:

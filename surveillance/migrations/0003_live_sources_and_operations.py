@@ -119,7 +119,7 @@ class Migration(migrations.Migration):
                     models.DecimalField(
                         decimal_places=2,
                         default=25,
-                        help_text="X. Collecting stops for the month before it would cost more.",
+                        help_text="X, which needs X_BEARER_TOKEN. Collecting stops before a month would cost more.",
                         max_digits=8,
                         validators=[
                             django.core.validators.MinValueValidator(0),

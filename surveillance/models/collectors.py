@@ -48,7 +48,7 @@ class Collector(models.Model):
         decimal_places=2,
         default=25,
         validators=[MinValueValidator(0), MaxValueValidator(100_000)],
-        help_text="X. Collecting stops for the month before it would cost more.",
+        help_text="X, which needs X_BEARER_TOKEN. Collecting stops before a month would cost more.",
     )
     source = models.OneToOneField(Source, models.PROTECT, editable=False)
     cursor = models.JSONField(default=dict, editable=False)

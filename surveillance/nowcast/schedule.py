@@ -6,6 +6,7 @@ import numpy as np
 
 from surveillance.arrays import Ints
 from surveillance.nowcast.evidence import Question
+from surveillance.nowcast.needs import NEEDED_WEEKS
 from surveillance.nowcast.rates import Cutoff, Rates
 from surveillance.nowcast.signals import Signal
 from surveillance.weeks import PUBLICATION_DELAY
@@ -23,6 +24,8 @@ def days_to_estimate(signals: Sequence[Signal], rates: Rates, today: int) -> Int
     last_report = int(rates.ends[-1])
     signalled = np.unique(np.concatenate([np.empty(0, np.int64), *(signal.days for signal in signals)]))
     signalled = signalled[signalled < today]
+    if len(signalled) and _is_stray(signalled, rates):
+        signalled = signalled[:0]
     first, last = (
         (signalled[0], signalled[-1]) if len(signalled) else (last_report - SCORED_DAYS, last_report + 7)
     )
@@ -32,6 +35,13 @@ def days_to_estimate(signals: Sequence[Signal], rates: Rates, today: int) -> Int
     week_ends = np.arange(first + (last_report - first) % 7, last + 1, 7)
     recent = np.arange(max(last_report + 1, today - MAX_LIVE_AGE), today) if unaided else week_ends
     return np.unique(np.r_[signalled, week_ends, recent])
+
+
+def _is_stray(days: Ints, rates: Rates) -> bool:
+    """A few posts from another time must not cost a region the estimates that its rates alone would give."""
+    beside_rates = days[(days >= rates.ends[0]) & (days <= rates.ends[-1])]
+    since_report = days[days >= rates.ends[-1] - MAX_LIVE_AGE][:1] - rates.ends[-1]
+    return len(np.unique(beside_rates // 7)) < NEEDED_WEEKS and not (since_report <= MAX_UNAIDED_AGE).any()
 
 
 def daily_questions(days: Sequence[int], rates: Rates, today: int) -> list[Question]:

@@ -76,7 +76,14 @@ class Locator:
     def _area(self, place: Place) -> Spot | None:
         if place.country in COVERED_COUNTRIES:
             return self._areas.get(place.region)
-        return self._default if self._default and self._default.country == place.country else None
+        default = self._default
+        # Of a city or province, a town elsewhere in the country is no part.
+        fits = (
+            default
+            and default.country == place.country
+            and (default.region == place.country or place.latitude is None)
+        )
+        return default if fits else None
 
     def _nearest_centres(self, latitudes: Floats, longitudes: Floats) -> Ints:
         """Where circles overlap, the nearest centre takes the post, so that it counts once."""

@@ -2,7 +2,7 @@ from datetime import date
 
 from django import template
 
-from surveillance.models.regions import UNIT_LABELS
+from surveillance.models.regions import UNIT_LABELS, Region
 from surveillance.post_classes import MIN_POSTS
 
 register = template.Library()
@@ -66,3 +66,10 @@ def compared(ratio: float) -> str:
     if abs(ratio - 1) < 0.03:
         return "about the same as"
     return f"{abs(ratio - 1):.0%} {'less' if ratio < 1 else 'more'} than"
+
+
+@register.filter
+def map_name(region: Region) -> str:
+    """Short enough to fit inside its outline."""
+    short = {"northern-ireland": "NI", "uk": "UK", "england-wales": "Eng. & Wales"}
+    return short.get(region.code) or region.name.split()[0]

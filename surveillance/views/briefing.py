@@ -28,6 +28,16 @@ class Line(NamedTuple):
     level: str
     direction: str
 
+    @property
+    def missed(self) -> bool:
+        lower, upper = self.estimate.lower95, self.estimate.upper95
+        return (
+            self.official is not None
+            and lower is not None
+            and upper is not None
+            and not lower <= self.official <= upper
+        )
+
 
 def _last_day(entry: Entry, monday: date) -> date:
     """Of the region's last whole week before that Monday."""

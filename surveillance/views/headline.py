@@ -11,6 +11,8 @@ from surveillance.templatetags.figures import day, figure, rate
 
 # Results this old are a record of the past, rather than a live site that has fallen behind.
 ARCHIVE_DAYS = 90
+# Further ahead of the last report than this is a weakness, not a merit.
+MAX_LEAD = 35
 DIRECTIONS = {
     "rising": "probably rising",
     "falling": "probably falling",
@@ -29,6 +31,7 @@ def headline(entry: Entry, last_report: date | None = None, scheme: str = "") ->
     level = "at its baseline" if entry.level == "baseline" else entry.level
     state = " and ".join(filter(None, (level, DIRECTIONS.get(entry.direction))))
     ahead = (latest.day - last_report).days if last_report else 0
+    lead = f"{ahead} day{'s' * (ahead > 1)} {'after' if ahead > MAX_LEAD else 'ahead of'}"
     source = f" ({scheme})" if scheme else ""
     return format_html(
         "Flu-like illness {} {} <strong>{}</strong>{} in the 7 days to {}{}.",
@@ -37,5 +40,5 @@ def headline(entry: Entry, last_report: date | None = None, scheme: str = "") ->
         rate(latest.value, entry.unit),
         "" if latest.upper95 is None else f" (likely {figure(latest.lower95)} to {figure(latest.upper95)})",
         day(latest.day),
-        f", {ahead} day{'s' * (ahead > 1)} ahead of the last official report{source}" if ahead > 0 else "",
+        f", {lead} the last official report{source}" if ahead > 0 else "",
     )

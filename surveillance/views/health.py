@@ -1,6 +1,6 @@
 """Whether the site can serve, and how old its data is. Causes of errors are for the admin alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, time
 from functools import cache
 
@@ -39,6 +39,14 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("ok\n", content_type="text/plain")
 
 
+def _while_healthy(view: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    def guarded(request: HttpRequest) -> HttpResponse:
+        health: HttpResponse = healthz(request)
+        return view(request) if health.status_code == 200 else health
+
+    return guarded
+
+
 def _sources() -> Iterator[tuple[str, date | None, str]]:
     for feed in Feed.objects.filter(enabled=True):
         yield str(feed), feed.news_at and feed.news_at.date(), "Failing" if feed.problem else "Live"
@@ -57,6 +65,7 @@ def _sources() -> Iterator[tuple[str, date | None, str]]:
 
 
 @require_safe
+@_while_healthy
 @cache_page(CACHE_SECONDS)
 def status(request: HttpRequest) -> HttpResponse:
     def age(day: date | None) -> int | None:
@@ -73,6 +82,7 @@ def status(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
+@_while_healthy
 @cache_page(CACHE_SECONDS)
 def metrics(request: HttpRequest) -> HttpResponse:
     registry, now = CollectorRegistry(), timezone.now()

@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from surveillance.models import Estimate, Region
+from surveillance.models import Estimate, Location, Region
 from surveillance.models.overview import Entry, overview
 from surveillance.models.results import ModelName
 from surveillance.nowcast.seasons import LEVELS
@@ -22,12 +22,13 @@ LEADS = {"uk": ("uk", "england-wales", "england"), "us": ("us",)}
 # Kinds that repeat the states, and are folded away where those are listed.
 FOLDED = {"hhs": "HHS regions", "census": "Census divisions"}
 SPARK_DAYS, SPARK_WIDTH, SPARK_HEIGHT = 84, 96, 28
-SEARCH_FROM = 12
+SEARCH_FROM = 3
 
 
 class Row(NamedTuple):
     entry: Entry
     sparkline: str  # An SVG path.
+    towns: str  # For the search.
 
 
 class Section(NamedTuple):
@@ -49,9 +50,15 @@ def home(request: HttpRequest) -> HttpResponse:
     entries = overview()
     last_days = {entry.region.pk: entry.latest.day for entry in entries if entry.latest}
     sparklines, parts = _sparklines(last_days), defaultdict(list)
+    towns = defaultdict(set)
+    for name, *regions in Location.objects.exclude(latitude=None).values_list("name", "region", "also_in"):
+        for region in regions:
+            towns[region].add(name)
     for entry in entries:
         if entry.latest:
-            parts[part_of_world(entry.region)].append(Row(entry, sparklines[entry.region.pk]))
+            parts[part_of_world(entry.region)].append(
+                Row(entry, sparklines[entry.region.pk], ", ".join(sorted(towns[entry.region.pk])))
+            )
     all_stale = last_days and all(entry.latest.is_stale for entry in entries if entry.latest)
     # A site whose results are all old says so at the top, and shows how things stood at their end.
     today = max(last_days.values()) if all_stale else timezone.localdate()

@@ -13,7 +13,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from surveillance.exports import csv_response
-from surveillance.models import Estimate, Fit, Forecast, Hold, Note, Region, Scorecard, Summary
+from surveillance.models import Estimate, Fit, Forecast, Hold, Location, Note, Region, Scorecard, Summary
 from surveillance.models.basis import rate_basis
 from surveillance.models.outlook import proven_forecasts
 from surveillance.models.overview import Entry
@@ -24,7 +24,7 @@ from surveillance.views.charts.seasons import seasons_chart
 from surveillance.views.charts.talk import talk_chart
 from surveillance.views.charts.training import Period, training_periods
 from surveillance.views.choices import Choices
-from surveillance.views.headline import headline, is_archive
+from surveillance.views.headline import MAX_LEAD, headline, is_archive
 
 
 class Results:
@@ -83,6 +83,13 @@ class Results:
         return {**vars(self), "description": strip_tags(self.headline), "chart": self.chart("estimates")}
 
 
+def _overlapping(region: Region) -> list[Region]:
+    """Regions that share places with it, and whose estimates are measured against official rates."""
+    sharing = Region.objects.filter(pk__in=Location.objects.regions_of(Location.objects.pooled_by([region])))
+    measured = sharing.filter(summary__lacks="", summary__borrowed=False, hold=None)
+    return list(measured.exclude(pk=region.pk).order_by("population"))
+
+
 @require_safe
 def page(request: HttpRequest, code: str) -> HttpResponse:
     results = Results(request, code)
@@ -91,6 +98,10 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     context = {
         **results.context(),
         "charts": {name: results.chart(name) for name in ("seasons", "worry", "who")},
+        "overlapping": [] if results.card else _overlapping(region),
+        "report_is_old": latest
+        and results.last_report
+        and (latest.day - results.last_report).days > MAX_LEAD,
         "forecasts": results.forecasts,
         "fits": results.fits,
         "periods": results.periods,

@@ -33,6 +33,7 @@ def test_a_report_is_uploaded_previewed_confirmed_and_undone(analyst):
     expect(page.locator("#accuracy")).to_contain_text("MAE")
 
     page.goto(record)
+    page.get_by_label("I understand").check()
     page.get_by_role("button", name="Undo this upload").click()
     expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=120_000)
     page.goto("/regions/scotland/")

@@ -97,8 +97,9 @@ def test_postgresql_crashes_mid_import(cluster, archive, postgres):
     postgres().crash()
     try:
         assert fetch(address, "/method/") == page
-        with pytest.raises(OSError, match="503"):
-            fetch(address, "/healthz")
+        for path in ("/healthz", "/status/", "/metrics"):
+            with pytest.raises(OSError, match="503"):
+                fetch(address, path)
     finally:
         postgres().start()
     import_ends_right(cluster, archive)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
 from playwright.sync_api import expect
 
 REGION = "/regions/south-england/"
@@ -110,6 +111,19 @@ def test_the_charts_controls_each_give_an_address_of_their_own(visitor):
     with page.expect_download() as download:
         press(page, "link", "Download CSV")
     assert [row[0] for row in csv.reader(io.StringIO(download.value.path().read_text()))][1] == day
+
+
+def test_a_chart_is_saved_as_an_image_and_a_city_is_found(visitor):
+    page = visitor
+    page.goto("/")
+    page.get_by_label("Find a region").press_sequentially("leeds")
+    expect(page.locator(".regions li:visible a")).to_contain_text(["North England"])
+    expect(page.locator(".regions li:visible", has_text="South England")).to_have_count(0)
+    press(page, "link", "North England")
+    expect(page.get_by_role("button", name="Download Image").first).to_be_visible()
+    with page.expect_download() as download:
+        press(page, "button", "Download Image")
+    assert Image.open(download.value.path()).size == (2400, 1350)
 
 
 def test_regions_are_compared_and_briefings_paged(visitor):

@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.management import CommandError
 
-from surveillance.models import DailyCount, Location, Marker, Post
+from surveillance.models import DailyCount, Location, Marker, Post, Region
 from tests.made_up import LEEDS, LONDON, post
 
 
@@ -166,3 +166,23 @@ def test_locate_shows_where_a_profile_would_count(run, monkeypatch):
         ("New York City", "census-mid-atlantic hhs-2 us us-ny us-nyc"),
         ("", ""),
     ]
+
+
+def test_a_city_of_ones_own_takes_only_its_posts_and_leaves_them_to_its_country(run, admin_client):
+    cork = Region.objects.create(code="cork", name="Cork", country="ie", population=1)
+    centre = {"name": "Cork", "region": cork.pk, "latitude": 51.9, "longitude": -8.47, "radius_km": 10}
+    admin_client.post("/admin/surveillance/location/add/", centre)
+    posts = [post(1, user_location="Cork, Ireland"), post(2, user_location="Dublin, Ireland")]
+    run.load("import_posts", posts, "--region", "cork")
+    assert "1 stored, 0 duplicate, 0 repost, 1 unlocated" in run.said
+    run.load("import_posts", posts, "--region", "ie")
+    assert (column(run, "cork"), column(run, "ie")) == ({"2020-01-06": "1"}, {"2020-01-06": "2"})
+
+
+def test_an_import_to_the_wrong_region_can_be_undone_by_command(run):
+    for region in ("fr", "ie"):
+        run.load("import_posts", [post(1)], "--region", region)
+    assert "undo_import" in run.said
+    run("undo_import", run("undo_import")[-1]["number"])
+    run.load("import_posts", [post(1)], "--region", "ie")
+    assert (column(run, "fr"), column(run, "ie")) == ({}, {"2020-01-06": "1"})

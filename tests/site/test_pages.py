@@ -83,6 +83,7 @@ def test_a_phrase_added_in_the_admin_is_counted_in_stored_posts(run, admin_clien
         admin_client.post("/admin/surveillance/marker/add/", form)
     assert run("export_counts", "--region", "uk")[0]["sore throat"] == "1"
     assert "already a marker" in admin_client.post("/admin/surveillance/marker/add/", form).text
+    assert ">sore throat<" in admin_client.get("/admin/surveillance/marker/?q=Sore+throats").text
     marker = Marker.objects.get(stem="sore throat")
     admin_client.post(f"/admin/surveillance/marker/{marker.pk}/change/", {"excluded": "on"})
     assert "sore throat" not in run("export_counts", "--region", "uk")[0]

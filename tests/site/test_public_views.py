@@ -82,7 +82,7 @@ def charts(client, address):
             row.split("<td>")
             for row in re.search("<tbody>(.*)</tbody>", html)[1].split('<tr><th scope="row">')[1:]
         ]
-        yield figure, rows[::-1], table(client, unescape(re.search('href="([^"]*)">Download', html)[1]))
+        yield figure, rows[::-1], table(client, unescape(re.search('"downloads"><a href="([^"]*)', html)[1]))
 
 
 def test_one_sentence_gives_level_estimate_range_and_lead(client, england):

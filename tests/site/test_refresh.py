@@ -159,3 +159,15 @@ def test_a_region_without_rates_applies_its_parts_weights_and_shows_no_mae(run, 
     assert "learned for North England" in page
     assert "Glasgow" in page
     assert "MAE" not in page
+
+
+@pytest.mark.parametrize("day", ["2009-06-01", "2015-02-02", "2020-01-06"])
+def test_a_stray_post_takes_no_estimate_away(run, day):
+    def estimates():
+        run("refresh", "--region", "england")
+        return list(Estimate.objects.filter(model="default").order_by("day").values_list("day", "value"))
+
+    run.load("import_reports", made_up.rates_csv(made_up.illness(7 * 20)))
+    before = estimates()
+    run.load("import_posts", [made_up.post(1, at=f"{day}T12:00:00Z", **made_up.LEEDS)])
+    assert estimates() == before != []

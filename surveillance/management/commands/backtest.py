@@ -57,6 +57,8 @@ class Command(SiteCommand):
             bounds = [getattr(answer.bounds, name, None) for name in HEADER[4:]]
             yield [region.code, date.fromordinal(answer.day - 6), official[answer.day], answer.value, *bounds]
         found = (
-            f"MAE {np.mean(errors):.4g} over {len(errors)} weeks" if errors else "no week can be estimated"
+            f"MAE {np.mean(errors):.4g} over {len(errors)} weeks"
+            if errors
+            else "no week can be estimated. Each needs 12 earlier weeks of rates, and for paper, signals"
         )
         self.say(f"{region.code}: {found}.")

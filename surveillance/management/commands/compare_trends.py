@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from surveillance.management.base import SiteCommand
+from surveillance.management.caveats import caveats
 from surveillance.models import Region
 from surveillance.models.evidence import evidence_to_judge
 from surveillance.nowcast.trends import compare, trends
@@ -17,6 +18,8 @@ class Command(SiteCommand):
         self.progress("Reading the counts")
         area = Region.objects.named(region)
         evidence = evidence_to_judge(area)
+        for line in caveats(area, evidence.signals, classes=True):
+            self.say(line)
         rows = [
             [
                 signal.name,

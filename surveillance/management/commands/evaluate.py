@@ -4,6 +4,7 @@ from typing import Any
 
 from surveillance.errors import Refusal
 from surveillance.management.base import SiteCommand
+from surveillance.management.caveats import caveats
 from surveillance.models import Region
 from surveillance.models.evidence import evidence_to_judge
 from surveillance.nowcast.evaluation import evaluate
@@ -23,6 +24,8 @@ class Command(SiteCommand):
         self.progress("Fitting for each test")
         area = Region.objects.named(region)
         evidence = evidence_to_judge(area)
+        for line in caveats(area, evidence.signals, classes=False):
+            self.say(line)
         rows = []
         for signal in evidence.signals:
             try:
@@ -37,5 +40,5 @@ class Command(SiteCommand):
                 )
                 rows.append([area.code, signal.name, test.test, *period, *figures])
         if not rows:
-            raise Refusal(f"{area} has no posts or count table that can be tested.")
+            raise Refusal(f"{area} has no source that can be tested.")
         self.write_csv(HEADER, rows)

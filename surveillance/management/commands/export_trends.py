@@ -3,6 +3,7 @@ from datetime import date
 from typing import Any
 
 from surveillance.management.base import SiteCommand
+from surveillance.management.caveats import caveats
 from surveillance.models import Region, Source
 from surveillance.models.signals import load_signal, sources_of
 from surveillance.nowcast.trends import trends
@@ -17,9 +18,10 @@ class Command(SiteCommand):
     def handle(self, *, region: str, **_: Any) -> None:
         self.progress("Reading the counts")
         area = Region.objects.named(region)
-        signals = (
-            load_signal([area], source) for source in sources_of([area]).exclude(kind=Source.Kind.TABLE)
-        )
+        sources = sources_of([area]).exclude(kind=Source.Kind.TABLE)
+        signals = [load_signal([area], source) for source in sources]
+        for line in caveats(area, signals, classes=True):
+            self.say(line)
         rows = [
             [signal.name, trend.name, date.fromordinal(day), posts, None if signal.totals is None else share]
             for signal in signals

@@ -50,6 +50,8 @@ class Command(SiteCommand):
                 if note != run.error:
                     self.say(note)
             self.say(f"{name}: {run.tally}.")
+            if area and run.counts["duplicate"] and not run.counts["stored"]:
+                self.say("Duplicates stay in the region that they were first given. undo_import frees them.")
             errors += [run.error] * bool(run.error)
         if not background:  # For the markers that were found in them.
             recount(None, processes, self.recounting)

@@ -64,7 +64,7 @@ class Command(SiteCommand):
 
     def step(self, what: str, fetch: Callable[[], Run]) -> None:
         self.say(f"Fetching {what}...")
-        self.progress("Still fetching")
+        self.progress("Waiting. A request that fails is tried five times")
         try:
             run = fetch()
         except Refusal as refusal:

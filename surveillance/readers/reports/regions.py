@@ -53,7 +53,7 @@ class Catalogue:
         found = self.matches(label, country)
         if not found:
             where = f" in {country.upper()}" if country else ""
-            raise Refusal(f"There is no region {label[:60]!r}{where}. Regions are listed in the admin.")
+            raise Refusal(f"There is no region {label[:60]!r}{where}. See, or add, regions in the admin.")
         if len(found) > 1:
             raise Refusal(f"{label!r} could be {' or '.join(region.code for region in found)}. Use its code.")
         return found[0]

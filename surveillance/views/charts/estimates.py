@@ -103,7 +103,7 @@ def estimates_chart(
         columns={"7 days to": days}
         | {name: values for name, values in columns.items() if any(v is not None for v in values)},
         figure=plot(
-            [*(trace for _, trace in drawn), _hover(points)],
+            [*({"name": key.label, **trace} for key, trace in drawn), _hover(points)],
             hover_date="7 days to %-d %b %Y",
             shapes=[*(shading(period, days) for period in shaded), *map(note_line, notes)],
             annotations=[
@@ -152,7 +152,7 @@ def _line(stretches: list[list[Point]], kind: str, key: Key, width: float) -> Tr
             if style == kind:
                 paths.append([(point.day, point.value) for point in previous + part])
             previous = part[-1:]
-    return {"name": key.label, "hoverinfo": "skip", **stroke(joined(paths), key.colour, key.mark, width)}
+    return {"hoverinfo": "skip", **stroke(joined(paths), key.colour, key.mark, width)}
 
 
 def _hover(points: dict[date, Point]) -> Trace:
@@ -163,6 +163,7 @@ def _hover(points: dict[date, Point]) -> Trace:
         "y": [point.value for point in points.values()],
         "text": ["" if p.upper95 is None else f" ({p.lower95:g} to {p.upper95:g})" for p in points.values()],
         "mode": "none",
+        "showlegend": False,
         "hovertemplate": "Estimate: %{y}%{text}<extra></extra>",
     }
 
@@ -188,7 +189,6 @@ def _band(stretches: list[list[Point]], lower: str, upper: str, shade: str) -> T
 
 def _official(rates: dict[date, float | None]) -> Trace:
     return {
-        "name": "Official rate",
         "x": [day.isoformat() for day in rates],
         "y": list(rates.values()),
         "mode": "markers",
@@ -203,7 +203,6 @@ def _forecast(days: list[date], columns: dict[str, list[Any]]) -> Trace:
         if row[1] is not None
     ]
     return {
-        "name": "Forecast",
         "x": [day.isoformat() for day, *_ in weeks],
         "y": [median for _, median, _, _ in weeks],
         "mode": "markers",

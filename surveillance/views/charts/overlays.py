@@ -11,7 +11,14 @@ from surveillance.views.charts.training import Period
 
 def shading(period: Period, days: list[date]) -> dict[str, Any]:
     first, last = max(period.first_day, days[0]), min(period.last_day + timedelta(1), days[-1])
-    return {**_upright(first, last), "type": "rect", "fillcolor": colour(period.colour), "line": {"width": 0}}
+    return {
+        **_upright(first, last),
+        "type": "rect",
+        "name": period.label,
+        "showlegend": True,
+        "fillcolor": colour(period.colour),
+        "line": {"width": 0},
+    }
 
 
 def note_line(note: Note) -> dict[str, Any]:

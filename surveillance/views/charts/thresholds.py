@@ -40,7 +40,11 @@ def threshold_line(days: list[date], values: list[float | None]) -> Trace:
         for value, run in groupby(zip(days, values, strict=True), lambda pair: pair[1])
         if value is not None
     )
-    return {"hoverinfo": "skip", **stroke(joined([[run[0], run[-1]] for run in runs]), "quiet", "dash", 1)}
+    return {
+        "hoverinfo": "skip",
+        "showlegend": False,
+        **stroke(joined([[run[0], run[-1]] for run in runs]), "quiet", "dash", 1),
+    }
 
 
 def threshold_label(name: str, days: list[date], values: list[float | None]) -> dict[str, Any]:
