@@ -36,7 +36,12 @@ def page(browser, demo):
     page, problems = context.new_page(), []
     page.on("pageerror", lambda error: problems.append(str(error)))
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("request", lambda request: request.url.startswith(demo.address) or problems.append(request.url))
+    page.on(
+        "request",
+        lambda request: (
+            request.url.removeprefix("blob:").startswith(demo.address) or problems.append(request.url)
+        ),
+    )
     yield page
     context.close()
     assert not problems
