@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from surveillance import tasks
 from surveillance.actions.collecting import add_collector, bluesky
-from surveillance.models import Collector, Estimate, Gap, LivePost, Location, Post, Region
+from surveillance.models import Collector, Estimate, Gap, Job, LivePost, Location, Post, Region
 from surveillance.models.jobs import lease
 from surveillance.models.signals import load_signal
 from surveillance.sources import wikipedia
@@ -249,6 +249,10 @@ def test_quickstart_says_when_the_network_is_down_and_can_be_run_again(run, clie
     web.faults = ["drop"] * 5
     with pytest.raises(CommandError, match="Check the network, and run quickstart again"):
         run("quickstart")
+    web.faults = [None, 422]
+    run("quickstart")
+    assert "the rest can wait" in run.said
+    Job.objects.all().delete()
     with workers():
         run("quickstart")
     assert Estimate.objects.filter(region__code="us-tx").exists()

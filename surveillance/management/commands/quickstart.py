@@ -31,7 +31,7 @@ class Command(SiteCommand):
             raise Refusal("This site holds simulated data. Use another FLUDETECTOR_HOME.")
         collector = self.wikipedia(contact)
         Feed.objects.filter(name=Feed.Name.DELPHI).update(enabled=True)
-        self.step("CDC’s ILINet rates", lambda: fetch_feed(Feed.objects.get(name=Feed.Name.DELPHI)))
+        self.step("CDC’s ILINet rates", self.rates)
         self.step("Wikipedia’s page views", lambda: self.page_views(collector))
         self.progress("")
         self.say("Fitting, and estimating each day of that history. This takes a few minutes...")
@@ -55,6 +55,15 @@ class Command(SiteCommand):
         else:
             add_collector(collector)
         return collector
+
+    def rates(self) -> Run:
+        try:
+            return fetch_feed(Feed.objects.get(name=Feed.Name.DELPHI))
+        except Refusal as refusal:
+            if not Region.objects.named("us").rates.exists():
+                raise
+            self.say(f"{refusal} The nation’s rates are here, so the rest can wait for the nightly fetch.")
+            return Run.objects.filter(kind=Run.Kind.FETCH)[0]
 
     def page_views(self, collector: Collector) -> Run:
         """A running site may be fetching them already, and the fit must not start without them."""
