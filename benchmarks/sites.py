@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import polars as pl
 
+from surveillance.classify.keywords import has_keyword
 from surveillance.places.regions import data_rows, uk_and_us_regions
 from surveillance.simulation import phrases
 from surveillance.text.language import built_in_stems, dropped_words
@@ -43,10 +44,12 @@ def write_posts(path: Path, count: int) -> None:
     """The paper's 200,000 a day, up to yesterday. One in 200 is about flu. Half have only a town."""
     random, centres = np.random.default_rng(0), data_rows("centres.csv")
     rare = ["".join(random.choice(list("abcdeghiklmnoprstw"), random.integers(4, 9))) for _ in range(50_000)]
-    common = [word for word in (*sorted(dropped_words("en")), *built_in_stems("en")) if "flu" not in word]
-    words = pl.Series([*random.permutation([word for word in common if word != "h1n1"]), *rare])
+    common = [*sorted(dropped_words("en")), *built_in_stems("en")]
+    words = pl.Series([*random.permutation(common), *rare])
+    words = words.filter(~has_keyword(words, "en"))
     shares = 1 / np.arange(3, len(words) + 3)
-    ill = pl.Series(phrases.OWN_ILLNESS[1].split("|")) + " flu"
+    ill = pl.Series(phrases.OWN_ILLNESS[1].split("|"))
+    ill = ill.filter(has_keyword(ill, "en"))
     start = datetime.now(UTC).timestamp() // 86_400 * 86_400 - count * 86_400 / POSTS_A_DAY
     with path.open("wb") as file:
         for first in range(0, count, BATCH):

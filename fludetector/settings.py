@@ -44,7 +44,7 @@ else:
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # WAL keeps pages readable during an import. IMMEDIATE makes writers queue instead of failing.
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-65536",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32768",
         "transaction_mode": "IMMEDIATE",
         "timeout": 120,
     }

@@ -13,7 +13,7 @@ from surveillance.models import DailyCount, Marker, Post
 from surveillance.models.classifiers import classifier_version
 from surveillance.models.site import sole_writer
 
-BATCH_POSTS = 50_000
+BATCH_POSTS = 25_000
 BATCH_DAYS = 200
 POSTS_A_SECOND = 100_000
 

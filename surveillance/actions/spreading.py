@@ -16,7 +16,7 @@ from django.db import connection
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-# Each takes about 350 MB, so two keep an import within a gigabyte.
+# Each takes about 400 MB, so two keep an import within a gigabyte.
 DEFAULT_PROCESSES = min(os.cpu_count() or 1, 2)
 
 

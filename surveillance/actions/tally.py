@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from operator import attrgetter
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ from scipy.sparse import csr_array
 from surveillance.actions.classifiers import load_classifier
 from surveillance.arrays import Floats, Ints
 from surveillance.models import DailyCount, Location, PendingChange, Source
+from surveillance.models.bulk import insert_rows
 from surveillance.models.classifiers import classifier_version
 from surveillance.models.counts import pack_counts, pack_values, unpack_counts, unpack_values
 from surveillance.models.markers import MarkerSet
@@ -43,7 +45,9 @@ class Tally:
         cell.with_text += self.with_text
         # Across a change of language nothing is comparable, until a recount.
         cell.last_marker = min(cell.last_marker, self.last_marker) if cell.language == self.language else 0
-        cell.markers = pack_counts(np.r_[pairs["marker"], self.markers], np.r_[pairs["posts"], self.counts])
+        cell.markers = pack_counts(
+            np.concatenate([pairs["marker"], self.markers]), np.concatenate([pairs["posts"], self.counts])
+        )
 
     def take_from(self, cell: DailyCount) -> None:
         """What cannot be taken out exactly becomes missing, until a recount."""
@@ -108,14 +112,20 @@ def empty_cell(source_id: int, location: int, day: date, language: str, last_mar
 
 
 def save_cells(cells: list[DailyCount]) -> None:
-    for cell in cells:
-        cell.pk = None  # Matched by source, day and location instead.
-    DailyCount.objects.bulk_create(
-        cells,
-        update_conflicts=True,
-        unique_fields=["source", "day", "location"],
-        update_fields=["posts", "with_text", "language", "last_marker", "markers", "classifier", "classes"],
+    """Posts that are not in order of time touch thousands of cells a batch, too many for the ORM."""
+    columns = (
+        "source_id",
+        "location_id",
+        "posts",
+        "with_text",
+        "language",
+        "last_marker",
+        "markers",
+        "classifier",
+        "classes",
     )
+    rows = [(cell.day.isoformat(), *attrgetter(*columns)(cell)) for cell in cells]
+    insert_rows(DailyCount._meta.db_table, ("day", *columns), rows, key=3)
 
 
 def stored_cells(source_id: int, tallies: list[Tally]) -> dict[tuple[int, date], DailyCount]:

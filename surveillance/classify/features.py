@@ -101,7 +101,7 @@ ALL_GROUPS = (*EXTRACTORS, WORD_PARTS)
 ANY_LANGUAGE_GROUPS = ("n-grams", WORD_PARTS)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=25_000)
 def _word_parts(word: str) -> list[int]:
     padded = f"[{word[:30]}]"
     return hashed(f"part {padded[n : n + size]}" for size in (3, 4, 5) for n in range(len(padded) - size + 1))

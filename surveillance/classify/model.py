@@ -19,7 +19,13 @@ from surveillance.post_classes import CLASSES
 from surveillance.text.tokens import Texts
 
 STAGES = ("related", "infection", "self")
-BATCH = 5000
+BATCH = 1500
+
+
+def _product(features: csr_array, weights: Floats) -> Floats:
+    """Loaded weights are single precision, to save memory. SciPy would convert them all, at every call."""
+    product: Floats = features.astype(weights.dtype) @ weights
+    return product
 
 
 class Era(NamedTuple):
@@ -29,7 +35,7 @@ class Era(NamedTuple):
     intercepts: Floats
 
     def corrections(self, features: csr_array) -> Floats:
-        logits: Floats = features @ self.weights + self.intercepts
+        logits: Floats = _product(features, self.weights) + self.intercepts
         likeness: Floats = expit(logits[:, :1])
         return likeness * logits[:, 1:]
 
@@ -47,7 +53,7 @@ class Classifier:
         return feature_matrix(parse(texts, self.tagger), ALL_GROUPS if self.tagger else ANY_LANGUAGE_GROUPS)
 
     def logits(self, features: csr_array) -> Floats:
-        logits: Floats = features @ self.weights + self.intercepts
+        logits: Floats = _product(features, self.weights) + self.intercepts
         return logits + self.era.corrections(features) if self.era else logits
 
     def probabilities(self, texts: Texts) -> Floats:
@@ -95,13 +101,13 @@ class Classifier:
         with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
             return cls(
                 str(arrays["language"]),
-                np.ascontiguousarray(arrays["weights"].T, float),
+                np.ascontiguousarray(arrays["weights"].T, np.float32),
                 arrays["intercepts"],
                 Tagger(arrays["tagger"].astype(float)) if "tagger" in arrays else None,
                 Topics(arrays["stems"].tolist(), arrays["topics"].astype(float), arrays["of_illness"])
                 if "topics" in arrays
                 else None,
-                Era(np.ascontiguousarray(arrays["era"].T, float), arrays["era_intercepts"])
+                Era(np.ascontiguousarray(arrays["era"].T, np.float32), arrays["era_intercepts"])
                 if "era" in arrays
                 else None,
             )

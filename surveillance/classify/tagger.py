@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import iadd
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -18,7 +19,7 @@ OFFSETS = (-2, -1, 0, 1, 2)
 Tagged = tuple[list[str], str]  # Tokens, and a letter for each.
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=25_000)
 def _word_features(word: str) -> tuple[list[int], ...]:
     """For each offset, what the word says about the token that it is that far from."""
     lower = (
@@ -59,7 +60,7 @@ class Tagger:
     weights: Floats  # [COLUMNS, tags]
 
     def tag(self, posts: Sequence[list[str]]) -> list[str]:
-        scores = np.sum([(words @ self.weights)[rows] for words, rows in _in_context(posts)], 0)
+        scores = reduce(iadd, ((words @ self.weights)[rows] for words, rows in _in_context(posts)))
         tags = "".join([TAGS[n] for n in scores.argmax(1).tolist()])
         ends = np.cumsum([len(post) for post in posts]).tolist()
         return [tags[end - len(post) : end] for post, end in zip(posts, ends, strict=True)]

@@ -19,7 +19,7 @@ PHRASES = {("the", "flu"): "possession", ("nasal", "spray"): "vaccination"}
 SUFFIXES = {"ed": "past", "ing": "present"}
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=50_000)
 def classes_of(word: str, tag: str) -> tuple[str, ...]:
     listed = [name for name, words in CLASSES.items() if word in words.split()]
     tenses = [name for suffix, name in SUFFIXES.items() if tag == "V" and word.endswith(suffix)]

@@ -11,10 +11,10 @@ PAIR = np.dtype([("marker", "<u4"), ("posts", "<u4")])
 
 def pack_counts(markers: Ints, posts: Ints) -> bytes:
     """Pairs of marker id and count. Counts of one marker are added up, and zeros left out."""
-    sums = np.bincount(markers, posts).astype(np.int64)
-    pairs = np.empty(np.count_nonzero(sums), PAIR)
-    pairs["marker"] = np.flatnonzero(sums)
-    pairs["posts"] = sums[pairs["marker"]]
+    sums = np.bincount(markers, posts)
+    present = (sums != 0).nonzero()[0]
+    pairs = np.empty(len(present), PAIR)
+    pairs["marker"], pairs["posts"] = present, sums[present]
     return pairs.tobytes()
 
 

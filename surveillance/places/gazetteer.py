@@ -158,7 +158,7 @@ def _unqualified(mention: Mention, names: Names, *, whole_text: bool) -> Place |
     return town if plausible and (mention.alone or town.country in ("uk", "us")) else None
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=100_000)
 def geocode(text: str) -> Place | None:
     """The first place that the text names. A town or state wins over the country that it is in."""
     if (point := COORDINATES.search(text[:MAX_LENGTH])) and abs(float(point[1])) <= 90:

@@ -46,6 +46,7 @@ class Command(SiteCommand):
                 self.say(f"{name}: handed to the workers. The admin shows its progress.")
                 continue
             run = import_posts(run, files, processes, self.show)
+            self.progress("")
             for note in run.notes:
                 if note != run.error:
                     self.say(note)
