@@ -5,6 +5,7 @@ from datetime import date, timedelta
 from django.db import transaction
 from django.utils import timezone
 
+from surveillance.actions.corrections import settle_unit
 from surveillance.actions.estimating import Results, estimate_region
 from surveillance.actions.recount import recount
 from surveillance.actions.summary import summarise
@@ -45,6 +46,7 @@ def _refresh(region: Region) -> dict[str, int]:
         Region.objects.select_for_update(no_key=True).get(pk=region.pk)
         if _last_refresh(region) != previous:
             raise Overtaken
+        settle_unit(region, basis.unit)
         _publish(region, results, start)
         if (basis.parts and not basis.borrowed) or regions_with_data().filter(pk=region.pk).exists():
             summarise(region, basis, results)

@@ -23,7 +23,10 @@ KINDS = {
 def scorecards(region: Region, rates: Rates, thresholds: Mapping[int, Threshold]) -> Iterator[Scorecard]:
     for model, last_day in region.estimates.values_list("model").annotate(Max("day")):
         first_day = last_day - timedelta(SCORED_DAYS)
-        recent = region.estimates.filter(day__gt=first_day)
+        # What the site itself withdrew is in another unit. What an analyst withdrew still counts.
+        recent = region.estimates.filter(day__gt=first_day).exclude(
+            retraction__in=region.retractions.filter(made_by=None)
+        )
         history = _record(recent.filter(model=ModelName.HISTORY))
         seasons = {
             season: (

@@ -39,7 +39,9 @@ def summarise(region: Region, basis: Basis, results: Results) -> None:
     summary.talk = weekly_talk(signals, basis.official, region.week_system)
     summary.level, summary.level_week_end = "", None
     Scorecard.objects.filter(region=region).delete()
-    if latest and latest.day in results.uses:
+    if latest and latest.retraction_id:
+        summary.drivers = []
+    elif latest and latest.day in results.uses:
         summary.drivers = [use._asdict() for use in results.uses[latest.day]]
     if latest and not summary.lacks and not basis.borrowed:
         rates = basis.editions.known()

@@ -87,7 +87,7 @@ class EstimateRow(Schema):
     lower95: Bound
     upper95: Bound
     kind: Literal["published", "backfilled", "fitted"] = about(
-        "Published before the official rate, backfilled from what would have been known, or fitted."
+        "Published before the official rate, backfilled later from revised earlier weeks, or fitted."
     )
 
 

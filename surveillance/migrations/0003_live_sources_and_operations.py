@@ -1,12 +1,14 @@
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
     dependencies = [
         ("surveillance", "0002_built_in_data"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -298,6 +300,13 @@ class Migration(migrations.Migration):
             bases=("surveillance.run",),
         ),
         migrations.AddField(
+            model_name="region",
+            name="published_unit",
+            field=models.CharField(
+                blank=True, editable=False, help_text="Of its estimates so far.", max_length=10
+            ),
+        ),
+        migrations.AddField(
             model_name="run",
             name="notes",
             field=models.JSONField(
@@ -342,6 +351,16 @@ class Migration(migrations.Migration):
             model_name="post",
             name="text",
             field=models.TextField(blank=True, help_text="None once it is deleted.", null=True),
+        ),
+        migrations.AlterField(
+            model_name="retraction",
+            name="made_by",
+            field=models.ForeignKey(
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
         migrations.AlterField(
             model_name="run",

@@ -24,7 +24,7 @@ class Retraction(models.Model):
     first_day = models.DateField()
     last_day = models.DateField()
     reason = models.TextField(help_text="Shown on the region’s page, as a correction.")
-    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, editable=False)
+    made_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, editable=False, null=True)
     made_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

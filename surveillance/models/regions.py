@@ -39,14 +39,14 @@ class RegionManager(models.Manager["Region"]):
 
     def within(self, ids: Iterable[int]) -> set[int]:
         """These regions, their parts, their parts' parts, and so on."""
-        return _reachable(ids, self.model.parts.through.objects.values_list("from_region", "to_region"))
+        return reachable(ids, self.model.parts.through.objects.values_list("from_region", "to_region"))
 
     def around(self, ids: Iterable[int]) -> set[int]:
         """These regions, and all that they are part of."""
-        return _reachable(ids, self.model.parts.through.objects.values_list("to_region", "from_region"))
+        return reachable(ids, self.model.parts.through.objects.values_list("to_region", "from_region"))
 
 
-def _reachable(start: Iterable[int], links: Iterable[tuple[int, int]]) -> set[int]:
+def reachable(start: Iterable[int], links: Iterable[tuple[int, int]]) -> set[int]:
     following = defaultdict(set)
     for origin, target in links:
         following[origin].add(target)
@@ -79,6 +79,9 @@ class Region(models.Model):
     )
     unit = models.CharField(
         max_length=10, choices=UNIT_LABELS, blank=True, help_text="Set by its first report."
+    )
+    published_unit = models.CharField(
+        max_length=10, blank=True, editable=False, help_text="Of its estimates so far."
     )
     scheme = models.CharField(max_length=40, blank=True, help_text="Whose rates it follows: ILINet, RCGP.")
 

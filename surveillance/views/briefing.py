@@ -74,6 +74,8 @@ def _lines(entries: list[Entry], monday: date) -> list[Line]:
                 limits.get((region.pk, region.seasons.of(end))),
             )
             grade = level(estimate.value if official is None else official, thresholds) if thresholds else ""
+            if entry.summary and entry.summary.level_week_end == end:  # It knows a merged region's rate.
+                grade = entry.level
             before = estimates.get((region.pk, end - WEEK))
             lines.append(Line(entry, estimate, before, official, grade, direction(estimate, entry.scorecard)))
     return sorted(lines, key=lambda line: -LEVELS.index(line.level) if line.level else 1)

@@ -40,5 +40,7 @@ def headline(entry: Entry, last_report: date | None = None, scheme: str = "") ->
         rate(latest.value, entry.unit),
         "" if latest.upper95 is None else f" (likely {figure(latest.lower95)} to {figure(latest.upper95)})",
         day(latest.day),
-        f", {lead} the last official report{source}" if ahead > 0 else "",
+        f", {lead} the last official report{source}"
+        if ahead > 0
+        else scheme and f", by the measure of {scheme}",
     )

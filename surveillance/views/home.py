@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from surveillance.models import Estimate, Location, Region
 from surveillance.models.overview import Entry, overview
+from surveillance.models.regions import reachable
 from surveillance.models.results import ModelName
 from surveillance.nowcast.seasons import LEVELS
 from surveillance.views import maps
@@ -50,10 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
     entries = overview()
     last_days = {entry.region.pk: entry.latest.day for entry in entries if entry.latest}
     sparklines, parts = _sparklines(last_days), defaultdict(list)
-    towns = defaultdict(set)
-    for name, *regions in Location.objects.exclude(latitude=None).values_list("name", "region", "also_in"):
-        for region in regions:
-            towns[region].add(name)
+    towns = _towns()
     for entry in entries:
         if entry.latest:
             parts[part_of_world(entry.region)].append(
@@ -71,6 +69,18 @@ def home(request: HttpRequest) -> HttpResponse:
         "archive": all_stale and is_archive(max(last_days.values())),
     }
     return render(request, "home.html", context)
+
+
+def _towns() -> dict[int, set[str]]:
+    """The urban centres in each region, or in its parts."""
+    towns, links = (
+        defaultdict(set),
+        list(Region.parts.through.objects.values_list("to_region", "from_region")),
+    )
+    for name, *regions in Location.objects.exclude(latitude=None).values_list("name", "region", "also_in"):
+        for region in reachable(filter(None, regions), links):
+            towns[region].add(name)
+    return towns
 
 
 def _section(part: str, rows: list[Row], today: date) -> Section:

@@ -3,10 +3,8 @@
 import io
 import textwrap
 from datetime import timedelta
-from html import unescape
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import strip_tags
 from django.views.decorators.http import require_safe
 from PIL import Image, ImageDraw, ImageFont
 
@@ -23,7 +21,7 @@ DAYS = 365
 def picture(request: HttpRequest, code: str) -> HttpResponse:
     results, image = Results(request, code), Image.new("RGB", (WIDTH, HEIGHT), "white")
     draw = ImageDraw.Draw(image)
-    sentence = textwrap.fill(unescape(strip_tags(results.headline)), 64)
+    sentence = textwrap.fill(results.description, 64)
     credit = "Flu Detector: " + (
         "simulated data" if Site.is_simulated() else "an estimate, not an official figure"
     )

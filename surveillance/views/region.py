@@ -2,6 +2,7 @@
 
 from datetime import date
 from functools import cached_property
+from html import unescape
 from typing import Any
 
 from csp.decorators import csp_replace
@@ -79,8 +80,20 @@ class Results:
             weekly=weekly,
         )
 
+    @property
+    def description(self) -> str:
+        """The headline as plain text, for places that do not show which model is chosen."""
+        other = self.latest and self.choices.model != ModelName.DEFAULT
+        return f"{ModelName(self.choices.model).label}: " * bool(other) + unescape(strip_tags(self.headline))
+
     def context(self) -> dict[str, Any]:
-        return {**vars(self), "description": strip_tags(self.headline), "chart": self.chart("estimates")}
+        lead = (self.latest.day - self.last_report).days if self.latest and self.last_report else 0
+        return {
+            **vars(self),
+            "description": self.description,
+            "report_is_old": lead > MAX_LEAD,
+            "chart": self.chart("estimates"),
+        }
 
 
 def _overlapping(region: Region) -> list[Region]:
@@ -99,9 +112,6 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         **results.context(),
         "charts": {name: results.chart(name) for name in ("seasons", "worry", "who")},
         "overlapping": [] if results.card else _overlapping(region),
-        "report_is_old": latest
-        and results.last_report
-        and (latest.day - results.last_report).days > MAX_LEAD,
         "forecasts": results.forecasts,
         "fits": results.fits,
         "periods": results.periods,

@@ -16,7 +16,18 @@ from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
 from surveillance.actions.corrections import retract
-from surveillance.models import Estimate, Hold, Note, Region, Retraction, Scorecard, Summary, Threshold
+from surveillance.actions.uploads import undo
+from surveillance.models import (
+    Estimate,
+    Hold,
+    Note,
+    Region,
+    Report,
+    Retraction,
+    Scorecard,
+    Summary,
+    Threshold,
+)
 from tests import made_up
 
 WEEKS = 60
@@ -320,3 +331,32 @@ def test_links_have_a_preview_and_only_the_embed_may_be_framed(client, england):
     assert Image.open(io.BytesIO(picture.content)).size == (1200, 630)
     assert (page["X-Frame-Options"], embed.get("X-Frame-Options")) == ("DENY", None)
     assert "frame-ancestors *" in embed["Content-Security-Policy"]
+
+
+def test_figures_in_a_wrong_unit_are_withdrawn_when_the_right_one_comes(run, client, england):
+    undo(Report.objects.get(source_name=""), user=User.objects.create())
+    run("refresh", "--region", "england")
+    run.load(
+        "import_reports", made_up.rates_csv(DAILY[: 7 * (WEEKS - 1)] / 50).replace("per_100k", "percent")
+    )
+    run("refresh", "--region", "england")
+    assert max(row["estimate"] for row in client.get(f"{API}/estimates").json()["estimates"]) < 5
+    assert england.scorecards.get(model="default", of="all").scores["mae"] < 0.2
+    assert "They were in another unit (per 100,000 people)" in client.get(PAGE).text
+
+
+def test_a_level_goes_with_the_estimate_that_it_rested_on(client, england):
+    retract(
+        Retraction(
+            region=england,
+            first_day=date(2016, 2, 28),
+            last_day=date(2016, 2, 28),
+            made_by=User.objects.create(),
+        )
+    )
+    assert "<entry>" not in client.get("/feed.atom").text
+    assert client.get("/api/v1/regions").json()["regions"][0]["level"] is None
+
+
+def test_a_city_is_found_in_the_regions_around_its_own(client, england):
+    assert "Leeds" in re.search('data-towns="([^"]*)', client.get("/").text)[1]
