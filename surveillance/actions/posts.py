@@ -24,7 +24,7 @@ from surveillance.readers.posts.unpacking import File
 OUTCOMES = ("stored", "duplicate", "repost", "unlocated", "bad")
 DEFAULT_SOURCES = {Source.Kind.SAMPLE: "posts", Source.Kind.FILTERED: "filtered-posts"}
 # About a second's work. Classifying is the slow step, and nearly every filtered post needs it.
-PART_RECORDS = {Source.Kind.SAMPLE.value: 25_000, Source.Kind.FILTERED.value: 5_000}
+PART_RECORDS = {Source.Kind.SAMPLE.value: 20_000, Source.Kind.FILTERED.value: 5_000}
 
 
 def begin_import(

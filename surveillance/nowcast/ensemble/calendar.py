@@ -15,7 +15,7 @@ HOLIDAY_SPANS = ((-8, -5), (-4, 1), (2, 10))
 DOUBT = 0.5
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=6)
 def _kernel(weeks: int, width: float, delay: int) -> Floats:
     gap = 7 * (np.arange(weeks)[:, None] - np.arange(weeks))
     from_anniversary = (gap + YEAR / 2) % YEAR - YEAR / 2
@@ -29,7 +29,7 @@ def usual(values: Floats, width: float, delay: int = 0, doubt: float = DOUBT) ->
     return mean
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)
 def holiday_shares(first_end: int, weeks: int) -> Floats:
     """The share [spans, weeks] of each week's 7 days that falls in each span around New Year."""
     ends = first_end + 7 * np.arange(weeks)

@@ -21,7 +21,7 @@ SHARPNESS = 8
 # With equal records, history gets this much weight for each 1 of a source.
 HISTORY_PRIOR = 1 / 4
 # The default model works out all that the history model, which runs next, will ask for.
-_HISTORIES, _LOCK = LRUCache[object, Floats](4096), Lock()
+_HISTORIES, _LOCK = LRUCache[object, Floats](2048), Lock()
 
 
 class Blend(NamedTuple):
