@@ -24,6 +24,6 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/fludetector makemigrations --check --dry-run
 
-# About half an hour. It needs PostgreSQL, Redis and wrk, and 8 GB of disk.
+# About 20 minutes. It needs PostgreSQL, Redis and wrk, and 8 GB of disk.
 bench: install
 	for name in import_scale page_load everything two_workers year_of_nights; do $(BIN)/python -m benchmarks.$$name || exit; done
