@@ -18,6 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from surveillance.errors import Refusal
 from surveillance.models.bulk import insert_rows
+from surveillance.models.schema import NOT_MIGRATED, is_migrated
 from surveillance.zstandard import zstd
 
 FORMAT = "Flu Detector backup 1"
@@ -66,10 +67,9 @@ def write_backup(file: IO[bytes], progress: Progress) -> int:
                 orjson.dumps(record, _plain, orjson.OPT_APPEND_NEWLINE | orjson.OPT_PASSTHROUGH_DATETIME)
             )
 
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(leaves := executor.loader.graph.leaf_nodes()):
-            raise Refusal("The database is not up to date. Run `fludetector migrate` first.")
-        write({"format": FORMAT, "migrations": leaves})
+        if not is_migrated():
+            raise Refusal(NOT_MIGRATED)
+        write({"format": FORMAT, "migrations": MigrationExecutor(connection).loader.graph.leaf_nodes()})
         for table in (table for table in _tables() if not table.startswith(LEFT_OUT)):
             for block in _blocks(table):
                 write(block)

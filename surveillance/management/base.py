@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from django.core.management.base import BaseCommand, CommandError, OutputWrapper
-from django.db import DatabaseError, OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, OperationalError
 
 from surveillance.actions.spreading import DEFAULT_PROCESSES
 from surveillance.errors import Refusal, describe
 from surveillance.exports import Rows, csv_text
 from surveillance.management.progress import Progress
+from surveillance.models.schema import NOT_MIGRATED, is_migrated
 from surveillance.readers.sheets import MAX_BYTES, check_size
 
 
@@ -57,11 +57,11 @@ class SiteCommand(BaseCommand):
 
 def _database_problem(error: DatabaseError) -> str:
     try:
-        executor = MigrationExecutor(connection)
+        migrated = is_migrated()
     except OperationalError:
         return f"The database cannot be opened: {error}"
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return "The database is not up to date. Run `fludetector migrate` first."
+    if not migrated:
+        return NOT_MIGRATED
     return f"The database failed: {describe(error)}"
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, datetime, time
 from functools import cache
 
-from django.db import DatabaseError, InterfaceError, connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, InterfaceError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -14,6 +13,7 @@ from django.views.decorators.http import require_safe
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 
 from surveillance.models import Alert, Feed, Job, Pulse, Site
+from surveillance.models.schema import is_migrated
 from surveillance.models.status import freshness, scheduler_is_alive, source_ends
 
 CACHE_SECONDS = 10
@@ -22,8 +22,7 @@ CACHE_SECONDS = 10
 @cache
 def _check_migrated() -> None:
     """Asked until it first passes."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    if not is_migrated():
         raise DatabaseError
 
 

@@ -1,9 +1,7 @@
 """Each kind of layout, on small made-up files. The real ones are at the end."""
 
 import csv
-import io
 import shlex
-import zipfile
 from xml.sax.saxutils import escape
 
 import pytest
@@ -11,17 +9,10 @@ from django.core.management import CommandError
 
 from surveillance.models import OfficialRate
 from surveillance.readers import containers
+from tests.archives import zipped
 
 ILINET = "REGION TYPE,REGION,YEAR,WEEK,% WEIGHTED ILI,%UNWEIGHTED ILI,TOTAL PATIENTS\n"
 WALES = ("--region", "wales", "--unit", "per_100k")
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
 
 
 def workbook(*sheets):
