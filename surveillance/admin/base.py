@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 
 from surveillance import tasks
 from surveillance.errors import Refusal
@@ -42,6 +42,13 @@ class UploadAdmin(RecordAdmin):
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         return self.form_page(request, self.upload_form, self.upload_title)
+
+    def permitted_row(self, request: HttpRequest, pk: str) -> Any:
+        """Viewers may look at an upload; only those who may add one may act on it."""
+        may_look = request.method != "POST" and self.has_view_permission(request)
+        if not (may_look or self.has_add_permission(request)):
+            raise PermissionDenied
+        return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
 
     def form_page(self, request: HttpRequest, form_class: type[forms.Form], title: str) -> HttpResponse:
         if not self.has_add_permission(request):

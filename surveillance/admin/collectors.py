@@ -2,11 +2,11 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.http import HttpRequest
-from django.utils import timezone
 
 from surveillance import tasks
 from surveillance.actions.collecting import add_collector
 from surveillance.models import Collector, Run
+from surveillance.models.collectors import spending_month
 
 SETTINGS = {"bluesky": ["keep_text_days"], "wikipedia": ["contact", "articles"], "x": ["monthly_cap"]}
 STATE = ["source", "started", "reached", "problem", "remarks", "outages"]
@@ -40,7 +40,7 @@ class CollectorAdmin(admin.ModelAdmin[Collector]):
 
     @admin.display(description="Spent this month")
     def this_month(self, collector: Collector) -> str:
-        return f"${collector.spent.get(f'{timezone.now():%Y-%m}', 0) / 1000:.2f}"
+        return f"${collector.spent.get(spending_month(), 0) / 1000:.2f}"
 
     @admin.display
     def remarks(self, collector: Collector) -> str:

@@ -4,11 +4,10 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 
 from surveillance import tasks
 from surveillance.actions import removal
@@ -73,9 +72,7 @@ class PostImportAdmin(UploadAdmin):
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
         may_remove = self.has_add_permission(request)
-        if not (may_remove or (request.method != "POST" and self.has_view_permission(request))):
-            raise PermissionDenied
-        run = get_object_or_404(self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0)
+        run = self.permitted_row(request, object_id)
         if request.method == "POST":
             try:
                 with transaction.atomic():

@@ -5,10 +5,9 @@ from typing import Any, cast
 from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
-from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.http import content_disposition_header
 
@@ -58,7 +57,7 @@ class ReportAdmin(UploadAdmin):
         return redirect("admin:surveillance_report_change", report.pk)
 
     def download(self, request: HttpRequest, pk: int) -> HttpResponse:
-        report = self._report(request, str(pk))
+        report = self.permitted_row(request, str(pk))
         headers = {
             "Content-Disposition": content_disposition_header(as_attachment=True, filename=report.name)
         }
@@ -67,7 +66,7 @@ class ReportAdmin(UploadAdmin):
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        report = self._report(request, object_id)
+        report = self.permitted_row(request, object_id)
         try:
             if request.method == "POST":
                 return self._decide(request, report)
@@ -79,14 +78,6 @@ class ReportAdmin(UploadAdmin):
         return admin_page(
             request, "admin/upload_record.html", report.name, report=report, progress=refit_progress(report)
         )
-
-    def _report(self, request: HttpRequest, pk: str) -> Report:
-        if not (
-            self.has_add_permission(request)
-            or (request.method != "POST" and self.has_view_permission(request))
-        ):
-            raise PermissionDenied
-        return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
 
     def _preview(self, request: HttpRequest, report: Report) -> HttpResponse:
         outcome = uploads.preview(report)

@@ -14,6 +14,11 @@ from surveillance.sources.wikipedia import MAX_ARTICLES, curated_articles
 MAX_QUIET = timedelta(days=3)
 
 
+def spending_month() -> str:
+    """This month's key in `Collector.spent`."""
+    return f"{timezone.now():%Y-%m}"
+
+
 class Collector(models.Model):
     """A live source, and how far it has been read."""
 

@@ -15,6 +15,7 @@ from surveillance.actions.collecting.cursor import advancing
 from surveillance.actions.storing import Prepared
 from surveillance.errors import Refusal
 from surveillance.models import Collector, Gap, Location, PendingChange, Run, SignalRow
+from surveillance.models.collectors import spending_month
 from surveillance.readers.posts.batch import check
 from surveillance.sources import x
 from surveillance.text.language import seed_words
@@ -109,12 +110,8 @@ def _close_day(collector: Collector, run: Run, day: date) -> None:
         )
 
 
-def _month() -> str:
-    return f"{timezone.now():%Y-%m}"
-
-
 def _left(collector: Collector, needed: int) -> int:
-    left = int(collector.monthly_cap * 1000) - int(collector.spent.get(_month(), 0))
+    left = int(collector.monthly_cap * 1000) - int(collector.spent.get(spending_month(), 0))
     if left < needed:
         raise Refusal(
             f"The spending cap of ${collector.monthly_cap} is reached. Raise it, or wait for next month."
@@ -123,5 +120,5 @@ def _left(collector: Collector, needed: int) -> int:
 
 
 def _charge(collector: Collector, amount: int) -> None:
-    collector.spent[_month()] = max(collector.spent.get(_month(), 0) + amount, 0)
+    collector.spent[spending_month()] = max(collector.spent.get(spending_month(), 0) + amount, 0)
     collector.save(update_fields=["spent"])
