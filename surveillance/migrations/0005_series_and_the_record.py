@@ -1,4 +1,4 @@
-"""Rates and results move from regions to series, and the published estimates become the record.
+"""The tables of 0.3.0. Rates and results move from regions to series, and published estimates become the record.
 
 Each series takes its region's id, so the rows that pointed to the region need no change.
 """
@@ -7,6 +7,7 @@ import struct
 from itertools import groupby
 from typing import Any
 
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 from django.apps.registry import Apps
@@ -15,7 +16,9 @@ from django.core.management.color import no_style
 from django.db import migrations, models
 
 import surveillance.models.corrections
+import surveillance.models.feeds
 import surveillance.models.series
+import surveillance.models.text
 import surveillance.nowcast.catalogue
 import surveillance.sources.services
 
@@ -102,6 +105,46 @@ class Migration(migrations.Migration):
         migrations.RenameField("summary", "basis", "rates_origin"),
         migrations.RenameField("summary", "talk", "class_curves"),
         migrations.CreateModel(
+            name="Series",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "indicator",
+                    models.CharField(
+                        choices=surveillance.models.series.indicator_titles, default="ili", max_length=30
+                    ),
+                ),
+                ("age", models.CharField(default="all", max_length=10)),
+                ("unit", models.CharField(blank=True, help_text="Set by its first report.", max_length=10)),
+                (
+                    "scheme",
+                    models.CharField(
+                        blank=True, help_text="Whose rates it follows: ILINet, RCGP.", max_length=40
+                    ),
+                ),
+                (
+                    "region",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="series",
+                        to="surveillance.region",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "series",
+                "constraints": [
+                    models.UniqueConstraint(fields=("region", "indicator", "age"), name="series_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
             name="PublishedEstimate",
             fields=[
                 (
@@ -153,33 +196,26 @@ class Migration(migrations.Migration):
                         blank=True, help_text="Of this value, by the thresholds then.", max_length=10
                     ),
                 ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Series",
-            fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    "retraction",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="estimates",
+                        to="surveillance.retraction",
                     ),
                 ),
                 (
-                    "indicator",
-                    models.CharField(
-                        choices=surveillance.models.series.indicator_titles, default="ili", max_length=30
-                    ),
-                ),
-                ("age", models.CharField(default="all", max_length=10)),
-                ("unit", models.CharField(blank=True, help_text="Set by its first report.", max_length=10)),
-                (
-                    "scheme",
-                    models.CharField(
-                        blank=True, help_text="Whose rates it follows: ILINet, RCGP.", max_length=40
+                    "series",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="published",
+                        to="surveillance.series",
                     ),
                 ),
             ],
-            options={"verbose_name_plural": "series"},
+            options={"indexes": [models.Index(fields=["series", "model", "day"], name="published_by_day")]},
         ),
         migrations.AddField(
             model_name="estimate",
@@ -222,44 +258,9 @@ class Migration(migrations.Migration):
             field=models.CharField(blank=True, help_text="Of the site’s data, and the day.", max_length=64),
         ),
         migrations.AddField(
-            model_name="summary",
-            name="level_estimated",
-            field=models.BooleanField(default=False, help_text="Its week has no official rate yet."),
-        ),
-        migrations.AddField(
             model_name="threshold",
             name="fingerprint",
             field=models.CharField(blank=True, editable=False, help_text="Of those seasons.", max_length=64),
-        ),
-        migrations.AddField(
-            model_name="publishedestimate",
-            name="retraction",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="estimates",
-                to="surveillance.retraction",
-            ),
-        ),
-        migrations.AddField(
-            model_name="series",
-            name="region",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="series",
-                to="surveillance.region",
-            ),
-        ),
-        migrations.AddField(
-            model_name="publishedestimate",
-            name="series",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="published",
-                to="surveillance.series",
-            ),
         ),
         migrations.AlterField(
             "hold",
@@ -425,12 +426,428 @@ class Migration(migrations.Migration):
         ),
         migrations.DeleteModel(name="Forecast"),
         migrations.DeleteModel(name="PendingChange"),
-        migrations.AddConstraint(
-            model_name="series",
-            constraint=models.UniqueConstraint(fields=("region", "indicator", "age"), name="series_once"),
+        # Columns that no stored row has to fill.
+        migrations.AddField(
+            model_name="collector",
+            name="added_at",
+            field=models.DateTimeField(default=django.utils.timezone.now, editable=False),
         ),
-        migrations.AddIndex(
-            model_name="publishedestimate",
-            index=models.Index(fields=["series", "model", "day"], name="published_by_day"),
+        migrations.AlterField(
+            model_name="collector",
+            name="articles",
+            field=models.TextField(
+                blank=True,
+                help_text="Wikipedia. One title on each line. Leave it empty for the built-in list.",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="collector",
+            name="contact",
+            field=models.CharField(
+                blank=True,
+                help_text="Wikipedia, which expects an e-mail or web address. The site’s own is sent too.",
+                max_length=200,
+                validators=[
+                    django.core.validators.RegexValidator("^[!-'*-~]+\\Z", "Give one e-mail or web address.")
+                ],
+            ),
+        ),
+        migrations.AddField(
+            model_name="feed",
+            name="passed_over",
+            field=models.JSONField(default=list, help_text="The impossible rates in its last fetch."),
+        ),
+        migrations.AlterField(
+            model_name="feed",
+            name="name",
+            field=models.CharField(
+                choices=surveillance.models.feeds.feed_titles,
+                max_length=30,
+                primary_key=True,
+                serialize=False,
+            ),
+        ),
+        migrations.AddField(
+            model_name="feed",
+            name="retry_at",
+            field=models.DateTimeField(
+                help_text="After an outage, which need not wait for the night.", null=True
+            ),
+        ),
+        migrations.AlterField(
+            model_name="hold",
+            name="reason",
+            field=surveillance.models.text.PublicTextField(help_text="Shown on the region’s page."),
+        ),
+        migrations.AddField(
+            model_name="levelchange", name="cause", field=models.CharField(default="illness", max_length=20)
+        ),
+        migrations.AddField(
+            model_name="levelchange",
+            name="headline",
+            field=surveillance.models.text.PublicTextField(
+                blank=True, help_text="The sentence that the pages then led with."
+            ),
+        ),
+        migrations.AlterField(
+            model_name="levelchange",
+            name="week_end",
+            field=models.DateField(help_text="The last of the 7 days that the level is for."),
+        ),
+        migrations.AlterField(
+            model_name="location", name="name", field=surveillance.models.text.PublicCharField(max_length=120)
+        ),
+        migrations.AlterField(
+            model_name="note",
+            name="text",
+            field=surveillance.models.text.PublicCharField(help_text="Anyone can read this.", max_length=300),
+        ),
+        migrations.AlterField(
+            model_name="region", name="name", field=surveillance.models.text.PublicCharField(max_length=100)
+        ),
+        migrations.AddField(
+            model_name="report", name="age", field=models.CharField(blank=True, max_length=10)
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="feed",
+            field=models.CharField(blank=True, help_text="The one that fetched it, if any.", max_length=30),
+        ),
+        migrations.AddField(
+            model_name="report", name="indicator", field=models.CharField(blank=True, max_length=30)
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="left_out",
+            field=models.JSONField(default=list, help_text="The series that the analyst did not want."),
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="column_map",
+            field=models.JSONField(blank=True, default=dict, editable=False),
+        ),
+        migrations.AddField(
+            model_name="report",
+            name="header",
+            field=models.CharField(
+                blank=True,
+                editable=False,
+                help_text="The key by which its mapping is found again.",
+                max_length=64,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="retraction",
+            name="reason",
+            field=surveillance.models.text.PublicTextField(
+                help_text="Shown on the region’s page, as a correction."
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="column_map",
+            field=models.JSONField(blank=True, default=dict, editable=False),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="header",
+            field=models.CharField(
+                blank=True,
+                editable=False,
+                help_text="The key by which its mapping is found again.",
+                max_length=64,
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="stored_by_region",
+            field=models.JSONField(blank=True, default=dict, editable=False),
+        ),
+        migrations.AlterField(
+            model_name="run",
+            name="status",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("preview", "Not confirmed"),
+                    ("importing", "Not finished"),
+                    ("stored", "Stored"),
+                    ("erasing", "Its text is being deleted"),
+                    ("erased", "Stored without text"),
+                    ("undoing", "Being undone"),
+                    ("undone", "Undone"),
+                ],
+                max_length=10,
+            ),
+        ),
+        migrations.RemoveField(model_name="summary", name="level"),
+        migrations.RemoveField(model_name="summary", name="level_week_end"),
+        migrations.AddField(
+            model_name="summary",
+            name="outlook",
+            field=models.JSONField(help_text="For the season, with the scores of each part.", null=True),
+        ),
+        migrations.AddField(
+            model_name="summary",
+            name="packed_rates",
+            field=models.BinaryField(default=b"", help_text="The official rates that it is measured by."),
+        ),
+        migrations.AddField(
+            model_name="summary", name="scheme", field=models.CharField(blank=True, max_length=40)
+        ),
+        migrations.AlterField(
+            model_name="threshold", name="high", field=models.FloatField(blank=True, null=True)
+        ),
+        migrations.AlterField(
+            model_name="threshold",
+            name="medium",
+            field=models.FloatField(
+                blank=True,
+                help_text="Above this it is medium, and in between it is low. Without these three, it is elevated.",
+                null=True,
+            ),
+        ),
+        migrations.AlterField(
+            model_name="threshold", name="very_high", field=models.FloatField(blank=True, null=True)
+        ),
+        migrations.AddField(
+            model_name="trainedclassifier",
+            name="error_rates",
+            field=models.JSONField(
+                help_text="Of each class that has a curve, by cross-validation.", null=True
+            ),
+        ),
+        # New tables come last, as each table makes every later step slower.
+        migrations.CreateModel(
+            name="TitleViews",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(blank=True, help_text="Empty for all pages.", max_length=255)),
+                ("first_day", models.DateField()),
+                (
+                    "views",
+                    models.BinaryField(
+                        default=b"", help_text="For each day from the first. 0 where none was given."
+                    ),
+                ),
+                ("asked_up_to", models.DateField(null=True)),
+                ("read_whole_on", models.DateField(null=True)),
+                (
+                    "collector",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="title_views",
+                        to="surveillance.collector",
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(fields=("collector", "title"), name="title_views_once")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="ParsedFile",
+            fields=[
+                (
+                    "report",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="parsed",
+                        serialize=False,
+                        to="surveillance.report",
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(help_text="A hash of all that the reading depended on.", max_length=64),
+                ),
+                ("packed", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Community",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="Such as r/Leeds. Posts that are stored already stay where they are.",
+                        max_length=60,
+                        unique=True,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "^[a-z0-9_.]+\\Z", "Use letters, digits and underscores."
+                            )
+                        ],
+                    ),
+                ),
+                (
+                    "region",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Leave it empty to import none of its posts.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="surveillance.region",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "Reddit community",
+                "verbose_name_plural": "Reddit communities",
+                "ordering": ["name"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Outline",
+            fields=[
+                (
+                    "region",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="surveillance.region",
+                    ),
+                ),
+                ("wkb", models.BinaryField(help_text="In degrees of longitude and latitude.")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="IssuedBriefing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("monday", models.DateField()),
+                ("commentary", models.TextField(blank=True)),
+                ("html", models.TextField()),
+                ("text", models.TextField(help_text="Its key messages, for mail.")),
+                ("csv", models.TextField()),
+                ("issued_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("mailed_at", models.DateTimeField(null=True)),
+                (
+                    "issued_by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "region",
+                    models.ForeignKey(
+                        help_text="Empty for all.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="surveillance.region",
+                    ),
+                ),
+                (
+                    "series",
+                    models.ManyToManyField(
+                        help_text="All that it speaks of.", related_name="+", to="surveillance.series"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "briefing",
+                "ordering": ["-id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Subscription",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "region",
+                    models.ForeignKey(
+                        blank=True,
+                        help_text="Empty for every briefing.",
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="surveillance.region",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "briefing by mail",
+                "verbose_name_plural": "briefings by mail",
+            },
+        ),
+        migrations.CreateModel(
+            name="Statement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("withdrawn_at", models.DateTimeField(null=True)),
+                ("withdrawn_because", models.TextField(blank=True)),
+                ("estimate_day", models.DateField()),
+                ("content", models.JSONField()),
+                (
+                    "series",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="statements",
+                        to="surveillance.series",
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["made_at"], name="statements_by_time")],
+            },
+        ),
+        migrations.CreateModel(
+            name="StoredFit",
+            fields=[
+                (
+                    "day",
+                    models.DateField(
+                        help_text="It knows the rates that had been published by then.",
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                ("fingerprint", models.CharField(help_text="Of those rates.", max_length=64)),
+                ("arrays", models.BinaryField(help_text="NumPy arrays, never a pickle.")),
+            ],
         ),
     ]
