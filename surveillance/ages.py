@@ -38,6 +38,11 @@ def band_spelt(cell: str) -> str:
     return _band(match) if match else ""
 
 
+def not_age_bands(cells: Iterable[str]) -> set[str]:
+    """Those that say something, but no band."""
+    return {cell for cell in cells if cell and not band_spelt(cell)}
+
+
 def age_named(text: str) -> str:
     if not (band := band_spelt(text.strip())):
         raise Refusal(f"{text[:40]!r} is not an age band. Write it like 0-4 or 65+, or all.")

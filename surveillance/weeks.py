@@ -1,5 +1,6 @@
 """The two ways in which health agencies cut the year into weeks."""
 
+import calendar
 from datetime import date, timedelta
 from enum import StrEnum
 
@@ -10,6 +11,10 @@ from surveillance.errors import Refusal
 # A report without a date is taken to appear this many days after its last week ends.
 PUBLICATION_DELAY = 6
 UNIX_DAY_ZERO = date(1970, 1, 1).toordinal()
+SECONDS_A_DAY = 86_400
+# The week in which a flu season starts.
+NORTHERN_SEASON_WEEK = 40
+SOUTHERN_SEASON_WEEK = 14
 
 
 class WeekSystem(StrEnum):
@@ -18,7 +23,7 @@ class WeekSystem(StrEnum):
 
     @property
     def first_weekday(self) -> int:
-        return 0 if self is WeekSystem.ISO else 6
+        return calendar.MONDAY if self is WeekSystem.ISO else calendar.SUNDAY
 
     @property
     def description(self) -> str:

@@ -5,12 +5,12 @@ from typing import Any
 
 from django import forms
 
+from surveillance.readers.glimpses import Glimpse
 from surveillance.readers.mapping import (
     IGNORE,
     NO_MAPPING,
     SHEET,
     ColumnMap,
-    Glimpse,
     position_of,
     same_value,
 )

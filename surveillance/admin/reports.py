@@ -29,7 +29,7 @@ from surveillance.errors import Refusal, without_options
 from surveillance.models import Region, Report
 from surveillance.queries.status import refit_progress
 from surveillance.readers import signals
-from surveillance.readers.mapping import glimpse_for
+from surveillance.readers.glimpses import glimpse_for
 from surveillance.readers.reports import typed
 
 KEPT_SHOWN = 50

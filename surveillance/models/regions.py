@@ -38,8 +38,16 @@ class RegionManager(models.Manager["Region"]):
 
     def catalogue(self) -> Catalogue:
         return Catalogue(
-            KnownRegion(r.code, r.name, r.alias_list, r.country, r.week_system, r.season_week)
-            for r in self.all()
+            KnownRegion(
+                code=region.code,
+                name=region.name,
+                aliases=region.alias_list,
+                country=region.country,
+                weeks=region.week_system,
+                season_week=region.season_week,
+                population=region.population,
+            )
+            for region in self.all()
         )
 
     def made_from(self, known: KnownRegion) -> "Region":

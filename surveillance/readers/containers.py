@@ -74,7 +74,8 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float):
         text = f"{cell:.15g}"
         # One more digit, so that a stored 1.234 is never taken for a thousand and more.
-        return f"{text}0" if text[-4:-3] == "." and "e" not in text else text
+        has_three_decimals = text[-4:-3] == "." and "e" not in text
+        return f"{text}0" if has_three_decimals else text
     if isinstance(cell, datetime):
         return cell.isoformat()
     return unicodedata.normalize("NFKC", str(cell)).strip()

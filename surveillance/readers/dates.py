@@ -8,8 +8,10 @@ from functools import lru_cache
 from dateutil import parser
 
 from surveillance.errors import Refusal
+from surveillance.weeks import SECONDS_A_DAY
 
 YEAR_LAST = re.compile(r"(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b")
+# A spreadsheet's number for a date: days since SERIAL_ZERO.
 SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 # Parsing against two defaults shows whether the text itself gave the year, month and day.
@@ -43,7 +45,7 @@ def parse_date(cell: str, day_first: bool | None) -> date:
 
 def _parse_spelled(cell: str, day_first: bool | None) -> datetime:
     if SERIAL.fullmatch(cell):
-        return SERIAL_ZERO + timedelta(seconds=round(float(cell.replace(",", ".")) * 86_400))
+        return SERIAL_ZERO + timedelta(seconds=round(float(cell.replace(",", ".")) * SECONDS_A_DAY))
     numeric = YEAR_LAST.match(cell)
     if numeric and day_first is None and int(numeric[1]) != int(numeric[2]):
         raise Refusal(f"{cell!r} could have the day or the month first. Write dates like 2024-01-31.")

@@ -25,7 +25,8 @@ def json_sheet(content: bytes) -> Sheet:
     check_extent(lines=len(records), columns=len(keys))
     rows = [Row(n, [_text(record.get(key)) for key in keys]) for n, record in enumerate(records, 1)]
     in_doubt = any("," in cell for row in rows for cell in row.cells if cell[:1].isdigit())
-    return Sheet("", [Row(0, keys), *(row for row in rows if any(row.cells))], None if in_doubt else ".")
+    filled = [row for row in rows if any(row.cells)]
+    return Sheet("", [Row(0, keys), *filled], usual_mark=None if in_doubt else ".")
 
 
 def _document(content: bytes) -> Any:
@@ -39,14 +40,22 @@ def _document(content: bytes) -> Any:
 
 
 def _records(document: Any) -> list[dict[str, Any]]:
+    """The longest list of objects. An object without one is a file of a single line."""
     lists = [document] if isinstance(document, list) else document.values()
     tables = [items for items in lists if isinstance(items, list) and items and isinstance(items[0], dict)]
-    if not tables or not any(records := max(tables, key=len)):
+    if not tables and _is_flat(document):
+        return [document]
+    records = max(tables, key=len, default=[])
+    if not any(records):
         raise Refusal("This JSON file holds no list of records.")
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise Refusal(f"Record {number} is not a JSON object.")
     return records
+
+
+def _is_flat(document: Any) -> bool:
+    return isinstance(document, dict) and not any(isinstance(value, list) for value in document.values())
 
 
 def _text(value: Any) -> str:

@@ -3,14 +3,13 @@
 A mapping gives columns the names of the plain form, so the usual reader and its checks follow.
 """
 
-import hashlib
 import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 from surveillance.errors import Refusal
-from surveillance.readers.sheets import load_sheets
 from surveillance.readers.table import HEADER_ROWS, Header, Row, Sheet, simplify
 
 # For a column whose heading is empty, or is another's too.
@@ -22,10 +21,7 @@ IGNORE = "ignore"
 # The name of such a column, and of one whose own was given to another. No heading simplifies to it.
 UNUSED = "_"
 HEADINGS_LISTED = 20
-ROWS_SHOWN, COLUMNS_SHOWN, CELL_SHOWN = 6, 100, 60
-# A column with more different values than this is not one to choose rows by.
-MAX_CHOICES = 60
-ROWS_SEARCHED = 20_000
+CELL_SHOWN = 60  # Characters.
 
 
 class UnknownLayout(Refusal):
@@ -87,7 +83,7 @@ class ColumnMap:
     def conditions(self, header: Sequence[str]) -> "Conditions":
         return Conditions(
             {
-                position: set(map(_plain, values))
+                position: set(map(plain_text, values))
                 for heading, values in self.where.items()
                 if (position := position_of(heading, header)) is not None
             }
@@ -110,7 +106,7 @@ class ColumnMap:
     def _by_sheet_name(self, sheets: list[Sheet]) -> tuple["ColumnMap", list[Sheet]]:
         if SHEET not in self.where or any(self._header_in(sheet) for sheet in sheets):
             return self, sheets
-        chosen = [sheet for sheet in sheets if _plain(sheet.name) in map(_plain, self.where[SHEET])]
+        chosen = [sheet for sheet in sheets if plain_text(sheet.name) in map(plain_text, self.where[SHEET])]
         if not chosen:
             names = listed([sheet.name for sheet in sheets])
             raise UnknownLayout(f"There is no sheet {self.where[SHEET][0]!r}. The sheets are {names}.")
@@ -118,7 +114,7 @@ class ColumnMap:
         return replace(self, where=others), chosen
 
     def _header_in(self, sheet: Sheet) -> Row | None:
-        return next((row for row in _possible_headers(sheet) if not self.lacking(row.cells)), None)
+        return next((row for row in possible_headers(sheet) if not self.lacking(row.cells)), None)
 
     def _check_values(self, found: list[tuple[Sheet, Row]]) -> None:
         for heading, values in self.where.items():
@@ -127,9 +123,9 @@ class ColumnMap:
                 for sheet, header in found
                 for cell in sheet.table_under(header).texts(position_of(heading, header.cells) or 0)
             ]
-            present = dict.fromkeys(map(_plain, dict.fromkeys(cells)))
+            present = dict.fromkeys(map(plain_text, dict.fromkeys(cells)))
             for value in values:
-                if _plain(value) not in present:
+                if plain_text(value) not in present:
                     raise UnknownLayout(f"No row has {value!r} under {heading!r}. It has {listed(present)}.")
             if "" not in values and cells.count("") > len(cells) / 2:
                 raise Refusal(
@@ -142,15 +138,13 @@ class ColumnMap:
         top = sheet.rows[: sheet.rows.index(header) + 1]
         table = sheet.table_under(header)
         rows = [row for row in table.rows if conditions.hold_for(row.cells)]
-        notes = [
-            f"Rows that have {listed(others)} under {header.cells[position]!r} were not taken."
-            for position, wanted in conditions.values.items()
-            if (
-                others := [
-                    cell for cell in dict.fromkeys(table.texts(position)) if _plain(cell) not in wanted
-                ]
-            )
-        ]
+        notes = []
+        for position, wanted in conditions.values.items():
+            values = dict.fromkeys(table.texts(position))
+            if others := [value for value in values if plain_text(value) not in wanted]:
+                notes.append(
+                    f"Rows that have {listed(others)} under {header.cells[position]!r} were not taken."
+                )
         return replace(
             sheet, rows=top + rows, renamed=Header(header, self.names(header.cells)), notes=tuple(notes)
         )
@@ -163,21 +157,21 @@ class Conditions(NamedTuple):
     values: dict[int, set[str]]  # By the position of their column.
 
     def hold_for(self, cells: Sequence[object]) -> bool:
-        return all(_plain(cells[position]) in values for position, values in self.values.items())
+        return all(plain_text(cells[position]) in values for position, values in self.values.items())
 
 
-def _plain(value: object) -> str:
+def plain_text(value: object) -> str:
     """Unlike `simplify`, it keeps 0-4 apart from 04, and 65+ from 65."""
     return " ".join(str(value).casefold().replace("–", "-").split())
 
 
 def same_value(one: str, other: str) -> bool:
-    return _plain(one) == _plain(other)
+    return plain_text(one) == plain_text(other)
 
 
 def position_of(heading: str, header: Sequence[str]) -> int | None:
     """The column with just this heading or, failing that, with one that is spelt much like it."""
-    for spelling in (_plain, simplify):
+    for spelling in (plain_text, simplify):
         found = [n for n, cell in enumerate(header) if cell and spelling(cell) == spelling(heading)]
         if len(found) > 1:
             numbers = " or ".join(f"#{n + 1}" for n in found)
@@ -190,11 +184,11 @@ def position_of(heading: str, header: Sequence[str]) -> int | None:
 
 
 def listed(names: Collection[str]) -> str:
-    shown = [repr(name[:CELL_SHOWN]) for name, _ in zip(names, range(HEADINGS_LISTED), strict=False)]
+    shown = [repr(name[:CELL_SHOWN]) for name in islice(names, HEADINGS_LISTED)]
     return (", ".join(shown) or "nothing") + (" and more" if len(names) > HEADINGS_LISTED else "")
 
 
-def _possible_headers(sheet: Sheet) -> list[Row]:
+def possible_headers(sheet: Sheet) -> list[Row]:
     """The likeliest first: a header has more cells of words than a title or a row of figures has."""
 
     def words(row: Row) -> int:
@@ -205,52 +199,4 @@ def _possible_headers(sheet: Sheet) -> list[Row]:
 
 
 def likely_header(sheet: Sheet) -> Sequence[str]:
-    return next((row.cells for row in _possible_headers(sheet)), [])
-
-
-class Glimpse(NamedTuple):
-    """The top of a table, for an analyst to say what is in it. It can be stored as JSON."""
-
-    sheet: str
-    key: str  # The same for next week's file.
-    headings: list[str]  # As a mapping can name them.
-    rows: list[list[str]]
-    choices: dict[str, list[str]]  # The values of each column that has few.
-
-
-def glimpses_of(content: bytes) -> list[Glimpse]:
-    return glimpses(load_sheets(content))
-
-
-def glimpse_for(mapping: ColumnMap, found: list[Glimpse]) -> Glimpse:
-    """Of the sheet that a mapping is about or, if it says nothing, of the widest."""
-    named = [glimpse for glimpse in found if glimpse.sheet in mapping.where.get(SHEET, ())]
-
-    def misfit(glimpse: Glimpse) -> tuple[int, int]:
-        spelt = set(map(simplify, glimpse.headings))
-        return sum(simplify(heading) not in spelt for heading in mapping.headings), -len(glimpse.headings)
-
-    return min(named or found, key=misfit)
-
-
-def glimpses(sheets: Iterable[Sheet]) -> list[Glimpse]:
-    return [_glimpse(sheet, headers[0]) for sheet in sheets if (headers := _possible_headers(sheet))]
-
-
-def _glimpse(sheet: Sheet, header: Row) -> Glimpse:
-    cells = header.cells[: max(n for n, cell in enumerate(header.cells, 1) if cell)]
-    key = hashlib.sha256("\n".join(map(simplify, cells)).encode()).hexdigest()
-    spelt = list(map(_plain, cells))
-    headings = [
-        cell if cell and spelt.count(spelt[n]) == 1 else f"#{n + 1}"
-        for n, cell in enumerate(cells[:COLUMNS_SHOWN])
-    ]
-    start = sheet.rows.index(header) + 1
-    rows = [row.cells for row in sheet.rows[start : start + ROWS_SEARCHED] if len(row.cells) >= len(cells)]
-    choices = {}
-    for n, heading in enumerate(headings):
-        values = {row[n] for row in rows}
-        if len(values) <= MAX_CHOICES and all(len(value) <= CELL_SHOWN for value in values):
-            choices[heading] = sorted(values)
-    shown = [[cell[:CELL_SHOWN] for cell in row[: len(headings)]] for row in rows[:ROWS_SHOWN]]
-    return Glimpse(sheet.name, key, headings, shown, choices)
+    return next((row.cells for row in possible_headers(sheet)), [])

@@ -22,7 +22,12 @@ from surveillance.readers.table import HEADER_ROWS, Row, Sheet
 from surveillance.readers.wide_rows import joined, wide_rows
 
 MAX_BYTES = 50 * 1024**2
-ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# How each kind of file starts.
+ZIP = b"PK\x03\x04"
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+PDF = b"%PDF"
+# Of a line, this many characters are enough to find its separator.
+SNIFFED = 100_000
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 COMMA_IN_NUMBER = re.compile(r"\0\d[^\0,]*,")  # In cells that are joined by NUL, which no text file has.
@@ -59,7 +64,7 @@ def _member_sheets(name: str, content: bytes) -> list[Sheet]:
 
 
 def _sheets(content: bytes) -> list[Sheet]:
-    if content.startswith(b"%PDF"):
+    if content.startswith(PDF):
         raise Refusal(
             "This is a PDF. Upload the data workbook that is published beside it, or type its rates in."
         )
@@ -86,7 +91,7 @@ def _text_sheet(content: bytes) -> Sheet:
     # Where commas separate the cells, a point is the decimal mark, and a comma in a number is in doubt.
     body = ("\0" + joined(row.cells, "\0") for row in rows[1:])
     certain = separator != ";" and not any("," in cells and COMMA_IN_NUMBER.search(cells) for cells in body)
-    return Sheet("", rows, "." if certain else None)
+    return Sheet("", rows, usual_mark="." if certain else None)
 
 
 def _rows(lines: list[str], separator: str) -> list[Row]:
@@ -111,7 +116,7 @@ def _rows(lines: list[str], separator: str) -> list[Row]:
 
 def find_separator(lines: Iterable[str]) -> str:
     """The separator that gives the most rows of one width. Titles above the table do not mislead it."""
-    top = [line[:100_000] for line in islice(lines, 2 * HEADER_ROWS)]
+    top = [line[:SNIFFED] for line in islice(lines, 2 * HEADER_ROWS)]
 
     def regularity(separator: str) -> tuple[int, int]:
         try:

@@ -37,6 +37,8 @@ YEAR_FIRST = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d")
 MONTH_NAMED = re.compile(r"\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4}")
 MONTH = re.compile(r"\d{4}-\d\d")
 ISO_WEEK = re.compile(r"\d{4}-?W\d\d")
+# Rows that are usually this many days apart were meant as weeks.
+NEARLY_WEEKLY = 6
 MAX_TERMS = 20_000
 # As many as the largest file can hold. A few rows for each of many terms and days would make far more.
 MAX_VALUES = 25_000_000
@@ -77,11 +79,14 @@ def read_count_table(
     values, remarks = _values(table, list(terms))
     counted = [name for column, name in terms.items() if column not in remarks]
     _check_terms(counted, has_total=total is not None)
+    totals = None if total is None else _totals(table, total)[order]
+    if np.isnan(values).all() and (totals is None or np.isnan(totals).all()):
+        raise Refusal("The table has dates, but all of its counts are empty.")
     return CountTable(
         days=days,
         terms=counted,
         values=values[order],
-        totals=None if total is None else _totals(table, total)[order],
+        totals=totals,
         weekly=weekly,
         relative=relative,
         notes=[*table.sheet.notes, *not_read("columns", (table.headings[n] for n in [*ignored, *remarks]))],
@@ -259,7 +264,7 @@ def _is_weekly(days: list[date]) -> bool | None:
     gaps = np.diff([day.toordinal() for day in days])
     if (gaps % 7 == 0).all():
         return True if gaps.min() == 7 else None
-    if np.median(gaps) >= 6:
+    if np.median(gaps) >= NEARLY_WEEKLY:
         odd = days[int(np.argmax(gaps % 7 != 0)) + 1]
         raise Refusal(f"Rows must be daily, or weekly on one weekday. {odd} fits neither.")
     return False

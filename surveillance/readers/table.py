@@ -17,6 +17,7 @@ from surveillance.readers.wide_rows import joined
 
 # A header is looked for in this many rows.
 HEADER_ROWS = 40
+# A table with more rows than this does not have its weeks across.
 MAX_ACROSS = 100
 FOOTNOTE = re.compile(r"[*†\[]|(notes?|sources?)\b", re.IGNORECASE)
 
@@ -91,11 +92,8 @@ class Sheet:
     def transposed(self) -> "Sheet":
         """For a table whose weeks run across. Its title stays on top, and columns count as lines."""
         titles = [row for row in self.rows if sum(map(bool, row.cells)) == 1]
-        body = (
-            [row.cells for row in self.rows if sum(map(bool, row.cells)) > 1]
-            if len(self.rows) <= MAX_ACROSS
-            else []
-        )
+        is_short = len(self.rows) <= MAX_ACROSS
+        body = [row.cells for row in self.rows if is_short and sum(map(bool, row.cells)) > 1]
         if body and _heads_weeks(body[0]):
             body[0] = ["week", *body[0][1:]]
         rows = [Row(n, list(cells)) for n, cells in enumerate(zip_longest(*body, fillvalue=""), 1)]
@@ -112,10 +110,11 @@ def _heads_weeks(cells: Sequence[str]) -> bool:
 
 def _is_footnote(cells: Sequence[str], above: Sequence[str]) -> bool:
     """Words in a cell of their own, unless they are the start of a row that was cut off."""
-    prose = " " in cells[0] and cells[0][0].isalpha() and not any(cells[1:])
-    return bool(FOOTNOTE.match(cells[0])) or (
-        prose and not (above[0].startswith(cells[0]) and any(above[1:]))
-    )
+    if FOOTNOTE.match(cells[0]):
+        return True
+    is_prose = " " in cells[0] and cells[0][0].isalpha() and not any(cells[1:])
+    is_cut_off_row = above[0].startswith(cells[0]) and any(above[1:])
+    return is_prose and not is_cut_off_row
 
 
 def _has_mark(text: str) -> bool:
@@ -126,7 +125,9 @@ class Table:
     def __init__(
         self, sheet: Sheet, headings: list[str], rows: list[Row], names: list[str] | None = None
     ) -> None:
-        self.sheet, self.headings, self.rows = sheet, headings, rows
+        self.sheet = sheet
+        self.headings = headings
+        self.rows = rows
         self.names = names or [simplify(heading) for heading in headings]
 
     def where(self, column: str, *values: str) -> "Table":
@@ -135,11 +136,6 @@ class Table:
             row for row, cell in zip(self.rows, self.codes(column), strict=True) if simplify(cell) in values
         ]
         return Table(self.sheet, self.headings, rows, self.names)
-
-    def with_subheadings(self) -> "Table":
-        """Takes the first row as a second line of the header."""
-        headings = [below or above for above, below in zip(self.headings, self.rows[0].cells, strict=False)]
-        return Table(self.sheet, headings, self.rows[1:])
 
     @property
     def lines(self) -> list[int]:
@@ -178,7 +174,8 @@ class Table:
         return self.parsed(column, lambda cell: parse_date(cell, day_first) if cell else None)
 
     def parsed(self, column: str | int, parse: Callable[[str], T]) -> list[T]:
-        cells, values = self.texts(column), {}
+        cells = self.texts(column)
+        values = {}
         for cell in dict.fromkeys(cells):
             try:
                 values[cell] = parse(cell)

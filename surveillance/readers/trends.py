@@ -24,12 +24,8 @@ MIN_INDEX = 2
 def download_in(sheet: Sheet) -> Table | None:
     """A download whose first column, of dates, has a name in any language."""
     for row, below in zip(sheet.rows[:HEADER_ROWS], sheet.rows[1:], strict=False):
-        if (
-            len(row.cells) > 1
-            and row.cells[1]
-            and row.cells[0][:1].isalpha()
-            and below.cells[0][:1].isdigit()
-        ):
+        is_header = len(row.cells) > 1 and row.cells[1] and row.cells[0][:1].isalpha()
+        if is_header and below.cells[0][:1].isdigit():
             table = sheet.table_under(row)
             return table if places_in(table) or is_index(table) else None
     return None
@@ -37,15 +33,11 @@ def download_in(sheet: Sheet) -> Table | None:
 
 def is_index(table: Table, date_column: int = 0) -> bool:
     """Whether its numbers are all whole and peak at 100, as in Google's newer layout."""
+    terms = [n for n, heading in enumerate(table.headings) if heading and n != date_column]
     peak = 0
     for row in table.rows:
-        for n, cell in enumerate(row.cells[: len(table.headings)]):
-            if (
-                n == date_column
-                or not table.headings[n]
-                or not cell[:1].isdigit()
-                or UNDER_ONE.fullmatch(cell)
-            ):
+        for cell in (row.cells[n] for n in terms):
+            if not cell[:1].isdigit() or UNDER_ONE.fullmatch(cell):
                 continue
             if not (whole := WHOLE.fullmatch(cell)) or int(whole[1]) > PEAK:
                 return False
@@ -97,7 +89,7 @@ def scales(stored: Floats, given: Floats) -> Floats | None:
     if not (old.sum() > 0 and new.sum() > 0):
         return None
     measurable = (old > 0) & (new > 0) & (new >= MIN_INDEX * both.sum(axis=0))
-    basis = measurable if measurable.any() else slice(None)
-    common = old[basis].sum() / new[basis].sum()
+    measured_by = measurable if measurable.any() else slice(None)
+    common = old[measured_by].sum() / new[measured_by].sum()
     factors: Floats = np.divide(old, new, out=np.full(len(old), common), where=measurable)
     return factors

@@ -12,6 +12,7 @@ from tests.archives import zipped
 
 ILINET = "REGION TYPE,REGION,YEAR,WEEK,% WEIGHTED ILI,%UNWEIGHTED ILI,TOTAL PATIENTS\n"
 WALES = ("--region", "wales", "--unit", "per_100k")
+ADMISSIONS = ("--indicator", "flu-admissions", "--unit", "count")
 
 
 def workbook(*sheets):
@@ -174,6 +175,7 @@ TURN_OF_YEAR = ["england 2022-12-26 1.234 per_100k", "england 2023-01-02 20 per_
             WALES,
             ["wales 2024-01-01 7.5 per_100k"],
         ),
+        ('{"week": "2024-W01", "rate": 7.5}\n', WALES, ["wales 2024-01-01 7.5 per_100k"]),
         ("ILI in Wales\nDate,Rate per 100k\n19/01/2020,2", (), ["wales 2020-01-13 2 per_100k"]),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else str(value)[:20],
@@ -192,6 +194,8 @@ def test_each_layout_gives_its_rates(run, content, options, expected):
         (workbook(*DECOYS)[:-40], (), "damaged"),
         (zipped({"Index/Document.iwa": ""}), (), "Apple Numbers"),
         ("Week,Rate\n52,1", WALES, "--season"),
+        ("region,week,rate\nwales,2024-W01,4000000", ADMISSIONS, r"more than the [\d,]+ people of Wales"),
+        ("region,week,rate\nde-by,2024-W01,1e30", ADMISSIONS, "too high for a count"),
         ("ILI in England\nweek,rate\n2024-W01,1", WALES, "title names the region england"),
         ("ILI in Wales\nweek,rate\n2024-W01,1\nILI in Scotland\nweek,rate\n2024-W02,3", WALES, "Line 4"),
         ("week,Rate (per 10k)\n2024-W01,1", WALES, "per 10k"),

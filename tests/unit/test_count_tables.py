@@ -142,3 +142,9 @@ def test_a_very_wide_table_is_read_like_a_narrow_one(how):
     assert np.array_equal(table.values, values, equal_nan=True)
     with pytest.raises(Refusal, match=r"(?i)Line \d, column 'term100': '1\?' is not a number"):
         read(resaved(text.replace("nan", "1?"), how))
+
+
+def test_a_table_without_any_count_is_refused():
+    with pytest.raises(Refusal, match="all of its counts are empty"):
+        read("date,flu,total\n2022-01-16,,\n2022-01-17,NA,\n")
+    assert read("date,flu,total\n2022-01-16,,9\n2022-01-17,,8\n").totals.tolist() == [9, 8]

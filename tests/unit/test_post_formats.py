@@ -89,6 +89,13 @@ FORMATS = {
     "plain as pandas writes it": (lines(v2(7, lat=float("nan"), lon=float("nan"))), {"lat": None}),
     "indented": (json.dumps([v2(7, Latitude=53.8, Longitude=-1.55)], indent=2).encode(), LEEDS),
     "date and time apart": (table({"id": 7, "date": "2020-01-06", "time": "12:00", "text": "got flu"}), {}),
+    "time without separators": (table(v2(7, created_at="202001061200")), {}),
+    "time without separators, to the second": (lines(v2(7, created_at=20200106120000)), {}),
+    "id that was taken for a number": (table(v2("7.0")), {}),
+    "address that ends like a number": (
+        lines(skeet("k.0", NOON_SECONDS * 10**6)),
+        {"identity": "at://did:plc:a/app.bsky.feed.post/k.0"},
+    ),
     "escaped": (lines(v1(7, "flu &amp; \ud83d")), {"text": "flu & ?"}),
 }
 

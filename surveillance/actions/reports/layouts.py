@@ -6,7 +6,7 @@ from surveillance.actions.reports.parsing import first_rows
 from surveillance.errors import Refusal
 from surveillance.models import Report
 from surveillance.queries.layouts import explained_before
-from surveillance.readers.mapping import glimpse_for
+from surveillance.readers.glimpses import glimpse_for
 
 # What the chosen rows and columns were of. They are recalled together.
 SUBJECT = ("region_code", "indicator", "age", "unit")

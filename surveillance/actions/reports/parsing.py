@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from surveillance.models import ParsedFile, Region, Report, Series
 from surveillance.readers import parsed
+from surveillance.readers.glimpses import Glimpse, glimpses_of
 from surveillance.readers.isolation import isolated
-from surveillance.readers.mapping import Glimpse, glimpses_of
 from surveillance.readers.reports.entries import Context, Options
 from surveillance.readers.signals import CountTable
 
@@ -37,10 +37,10 @@ def parsed_report(report: Report) -> parsed.ParsedReport:
     if report.uploaded_by_id is None:  # A command or a feed stores it at once.
         return parsed.parse_report(bytes(report.content), context)
     regions = Region.objects.order_by("pk").values_list(
-        "code", "name", "aliases", "country", "weeks", "season_week"
+        "code", "name", "aliases", "country", "weeks", "season_week", "population"
     )
-    basis = (report.options, list(regions), sorted(context.stored.items()))
-    return parsed.unpack_report(_packed(report, basis, parsed.packed_report, context))
+    depends_on = (report.options, list(regions), sorted(context.stored.items()))
+    return parsed.unpack_report(_packed(report, depends_on, parsed.packed_report, context))
 
 
 def parsed_table(report: Report, region: Region) -> CountTable:
@@ -62,9 +62,9 @@ def keep_parsed(report: Report) -> None:
         report.parsed.save()
 
 
-def _packed(report: Report, basis: object, pack: Callable[[bytes, Given], bytes], given: Given) -> bytes:
-    """`basis` is all that the reading depends on but the file."""
-    key = hashlib.sha256(repr((parsed.FORMAT, basis)).encode()).hexdigest()
+def _packed(report: Report, depends_on: object, pack: Callable[[bytes, Given], bytes], given: Given) -> bytes:
+    """The file is read again only if something that it `depends_on` has changed."""
+    key = hashlib.sha256(repr((parsed.FORMAT, depends_on)).encode()).hexdigest()
     if not (hasattr(report, "parsed") and report.parsed.key == key):
         content = bytes(report.content)
         packed = isolated(pack, content, given) if _needs_a_process(report) else pack(content, given)

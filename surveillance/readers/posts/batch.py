@@ -12,6 +12,7 @@ from surveillance.readers.mapping import NO_MAPPING, ColumnMap
 from surveillance.readers.posts import json_lines
 from surveillance.readers.posts.parts import Part
 from surveillance.readers.posts.records import LEFT_OUT, Clean, Raw, clean, is_repost
+from surveillance.weeks import SECONDS_A_DAY
 
 SCHEMA = {
     "identity": pl.String,
@@ -57,7 +58,8 @@ def _rows(content: bytes) -> Iterator[Numbered]:
 
 
 def check(records: Iterable[Numbered], day_first: bool | None = None) -> Batch:
-    batch, latest = Batch(), time.time() + 86_400  # Clocks and time zones differ.
+    batch = Batch()
+    latest = time.time() + SECONDS_A_DAY  # Clocks and time zones differ.
     for number, raw in records:
         try:
             if raw == LEFT_OUT:

@@ -41,14 +41,15 @@ def event(frame: dict[str, Any]) -> Event | None:
         return None
     seq = int(body.get("seq") or body.get("cursor") or 0)
     time_us = int(body.get("time_us") or round(datetime.fromisoformat(body["time"]).timestamp() * 1e6))
-    author, commit = str(body["did"]), body.get("commit", body)
+    author = str(body["did"])
+    commit = body.get("commit", body)
     if "account" in body:
         return Event(time_us, author, withdrawn=body["account"].get("active") is False, seq=seq)
-    collection, operation = commit.get("collection"), commit.get("operation")
+    collection = commit.get("collection")
     uri = f"at://{author}/{collection}/{commit.get('rkey')}"
     if collection not in (POSTS, REPOSTS):
         return Event(time_us, author, seq=seq)
-    if operation != "create":
+    if commit.get("operation") != "create":
         return Event(time_us, author, uri, withdrawn=collection == POSTS, seq=seq)
     record = commit["record"]
     languages = tuple(str(tag).partition("-")[0].lower() for tag in record.get("langs") or ())

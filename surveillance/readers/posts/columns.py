@@ -23,11 +23,14 @@ NAMES = Raw(
     country=(),
     community=("subreddit",),
 )
+NEEDED = (NAMES.id, NAMES.created_at, NAMES.text)
+# The place of a field that the file lacks: a None that is put after each row's last cell.
+ABSENT = -1
 
 
 def names_posts(header: Sequence[str]) -> bool:
     names = set(map(simplify, header))
-    return reddit.names_posts(names) or all(names.intersection(options) for options in NAMES[:3])
+    return reddit.names_posts(names) or all(names.intersection(options) for options in NEEDED)
 
 
 @lru_cache(maxsize=256)
@@ -36,10 +39,13 @@ def layout(header: tuple[str, ...]) -> Callable[[list[Any]], Raw | str]:
     names = list(map(simplify, header))
     if reddit.names_posts(names):
         return lambda cells: reddit.from_row(dict(zip(names, cells, strict=False)))
-    pick = itemgetter(*(next((names.index(name) for name in known if name in names), -1) for known in NAMES))
+    positions = [next((names.index(name) for name in known if name in names), ABSENT) for known in NAMES]
+    pick = itemgetter(*positions)
 
     def plain(cells: list[Any]) -> Raw:
         return Raw._make(pick([*cells, None]))
 
     tool = next((tool for signs, tool in TOOLS.items() if set(signs).issubset(names)), None)
-    return plain if tool is None else lambda cells: tool(plain(cells), dict(zip(names, cells, strict=False)))
+    if tool is None:
+        return plain
+    return lambda cells: tool(plain(cells), dict(zip(names, cells, strict=False)))

@@ -10,11 +10,13 @@ from surveillance.readers.mapping import ColumnMap, listed
 from surveillance.readers.posts.lines import MAX_LINE, fault
 from surveillance.readers.posts.mapped import is_header, row_reader
 from surveillance.readers.posts.records import Raw
-from surveillance.readers.sheets import SEPARATORS
+from surveillance.readers.sheets import SEPARATORS, SNIFFED
 from surveillance.readers.table import HEADER_ROWS
 
 # A row that goes on for longer has a quote that is never closed.
 MAX_ROW_LINES = 500
+# As they come out of `lines.decoded`.
+UTF_16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 csv.field_size_limit(MAX_LINE)
 
 
@@ -26,9 +28,12 @@ def read(lines: Iterator[str], mapping: ColumnMap) -> Iterator[tuple[int, Raw | 
     for number, cells in _rows(lines, separator, header_line + 1):
         if isinstance(cells, str):
             yield number, cells
-        elif not (joined := "".join(cells)).strip() or cells[1:] == header[1:] or joined.startswith("```"):
             continue
-        elif problem := fault(joined):
+        joined = "".join(cells)
+        repeats_header = cells[1:] == header[1:]  # Files may be joined end to end.
+        if not joined.strip() or repeats_header or joined.startswith("```"):
+            continue
+        if problem := fault(joined):
             yield number, problem
         elif len(cells) < width or any(cell.strip() for cell in cells[width:]):
             yield number, f"The row has {len(cells)} cells, but the header has {width}."
@@ -70,10 +75,10 @@ def _damaged(line: str, separator: str) -> list[str] | str:
 
 def _find_header(lines: Iterator[str], mapping: ColumnMap) -> tuple[int, str, list[str]]:
     for number, line in enumerate(islice(lines, HEADER_ROWS), 1):
-        if number == 1 and line.startswith(("\udcff\udcfe", "\udcfe\udcff")):
+        if number == 1 and line.startswith(UTF_16_MARKS):
             raise Refusal("The file is in UTF-16. Save it as UTF-8.")
         for separator in SEPARATORS:
-            cells = next(csv.reader([line[:100_000]], delimiter=separator, skipinitialspace=True), [])
+            cells = next(csv.reader([line[:SNIFFED]], delimiter=separator, skipinitialspace=True), [])
             if is_header(cells, mapping):
                 return number, separator, cells
     if mapping:

@@ -38,19 +38,23 @@ def _never_within_a_line_end(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Runs of whole lines, each ending in LF but the file's last. A line that a fault cuts short is lost."""
-    line, skipping = bytearray(), False
+    line = bytearray()  # The one that has not ended yet.
+    skipping = False
     for chunk in _with_line_feeds(chunks):
-        first, last = chunk.find(b"\n"), chunk.rfind(b"\n")
-        if not skipping and len(line) + (len(chunk) if first < 0 else first) > MAX_LINE:
-            line, skipping = bytearray(), True
+        first_end = chunk.find(b"\n")
+        after_last_end = chunk.rfind(b"\n") + 1
+        rest_of_line = first_end if after_last_end else len(chunk)
+        if not skipping and len(line) + rest_of_line > MAX_LINE:
+            line.clear()
+            skipping = True
             yield TOO_LONG.encode()
-        if first >= 0:
-            yield (chunk[first + 1 : last + 1] if skipping else bytes(line) + chunk[: last + 1]).removeprefix(
-                codecs.BOM_UTF8
-            )
-            line, skipping = bytearray(), False
+        if after_last_end:
+            start = first_end + 1 if skipping else 0
+            yield (bytes(line) + chunk[start:after_last_end]).removeprefix(codecs.BOM_UTF8)
+            line.clear()
+            skipping = False
         if not skipping:
-            line += chunk[last + 1 :]
+            line += chunk[after_last_end:]
     if line:
         yield bytes(line).removeprefix(codecs.BOM_UTF8)
 

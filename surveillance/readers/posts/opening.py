@@ -9,7 +9,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from surveillance.errors import Refusal
-from surveillance.readers.mapping import COLUMNS_SHOWN, ColumnMap, Glimpse, glimpses
+from surveillance.readers.glimpses import COLUMNS_SHOWN, Glimpse, glimpses
+from surveillance.readers.mapping import ColumnMap
 from surveillance.readers.posts.batch import check, records_of
 from surveillance.readers.posts.json_lines import loads, records_in
 from surveillance.readers.posts.lines import blocks, decoded
@@ -21,7 +22,9 @@ from surveillance.readers.posts.unpacking import File, unpack_all
 from surveillance.readers.sheets import find_separator
 from surveillance.readers.table import Row, Sheet
 
-MAX_BYTES, MAX_FILES, MAX_RECORDS = 1024**2, 20, 200
+MAX_BYTES = 1024**2
+MAX_FILES = 20
+MAX_RECORDS = 200
 
 
 class Start(NamedTuple):
@@ -51,7 +54,8 @@ class Opening:
         self.problems: list[str] = []
         room = MAX_BYTES
         for name, chunks in islice(rejoined(unpack_all(files)), MAX_FILES):
-            is_json, content = False, b""
+            is_json = False
+            content = b""
             try:
                 is_json, source = recognised(blocks(chunks))
                 while len(content) < room and (block := next(source, None)):
@@ -103,10 +107,9 @@ def _shown(post: dict[str, Any]) -> ShownPost:
 
 def _rows(content: bytes) -> Iterator[list[str]]:
     lines = decoded(content).encode(errors="replace").decode().splitlines(keepends=True)
+    reader = csv.reader(lines, delimiter=find_separator(lines), skipinitialspace=True)
     with suppress(csv.Error):
-        for cells in islice(
-            csv.reader(lines, delimiter=find_separator(lines), skipinitialspace=True), MAX_RECORDS
-        ):
+        for cells in islice(reader, MAX_RECORDS):
             yield [cell.strip() for cell in cells]
 
 

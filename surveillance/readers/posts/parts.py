@@ -12,13 +12,18 @@ from surveillance.errors import Refusal
 from surveillance.readers.dates import YEAR_LAST, is_day_first
 from surveillance.readers.mapping import NO_MAPPING, ColumnMap
 from surveillance.readers.posts import csv_rows
-from surveillance.readers.posts.lines import MAX_LINE, blocks, decoded, lines_in
+from surveillance.readers.posts.lines import MAX_LINE, TOO_LONG, blocks, decoded, lines_in
 from surveillance.readers.posts.twin_files import rejoined
 from surveillance.readers.posts.unpacking import Broken, File, unpack_all
 
 PART_BYTES = 12 * 1024**2
 TIME_KEYS = rb"created.?at|date|datetime"
 NUMERIC_DATE = rb'(?i)"(?:%b)"\s*:\s*"(\d\d?[/.-][^"]{3,12})'
+# The dates at the start of a part show whether they are written like 01/02/2024.
+SEARCHED_FOR_DATES = 10_000
+# A file's format is told by this many lines.
+TOP_LINES = 3
+JSON_STARTS = (b"{", b"[{", b"[]", TOO_LONG.strip().encode())
 
 
 class Part(NamedTuple):
@@ -55,7 +60,14 @@ def cut(
         try:
             for piece in _settled(_pieces(blocks(chunks), records, mapping)):
                 line = piece.last_line
-                yield Part(file, number, piece.first_line, piece.is_json, piece.day_first, piece.content)
+                yield Part(
+                    file=file,
+                    file_number=number,
+                    first_line=piece.first_line,
+                    is_json=piece.is_json,
+                    day_first=piece.day_first,
+                    content=piece.content,
+                )
             broken = None
         except Refusal as refusal:
             # An archive that is cut off fails once in its last member, and again as a whole.
@@ -98,21 +110,17 @@ def recognised(source: Iterator[bytes]) -> tuple[bool, Iterator[bytes]]:
     head = b""
     while not head.strip() and len(head) < MAX_LINE and (block := next(source, None)) is not None:
         head += block
-    top = [line.strip() for line in head.lstrip().split(b"\n", 3)[:3]]
-    if not top[0]:
+    top = [line.strip() for line in head.lstrip().split(b"\n", TOP_LINES)[:TOP_LINES]]
+    first = top[0]
+    if not first:
         raise Refusal("The file is empty.")
     source = chain([head], source)
-    if (
-        top[0].startswith((b"[", b"{"))
-        and top[0].endswith((b"[", b"{", b","))
-        and not (top[0].startswith(b"{") and _is_json(top))
-    ):
+    has_whole_objects = any(line.startswith(b'{"') and line.endswith(b"}") for line in top)
+    goes_on = first.startswith((b"[", b"{")) and first.endswith((b"[", b"{", b","))
+    # An object that goes on above whole ones is a damaged first line.
+    if goes_on and not (first.startswith(b"{") and has_whole_objects):
         return True, _one_document(source)
-    return top[0].startswith((b"{", b"[{", b"[]", b"\0too long")) or _is_json(top), source
-
-
-def _is_json(lines: list[bytes]) -> bool:
-    return any(line.startswith(b'{"') and line.endswith(b"}") for line in lines)
+    return has_whole_objects or first.startswith(JSON_STARTS), source
 
 
 def _one_document(source: Iterator[bytes]) -> Iterator[bytes]:
@@ -135,10 +143,12 @@ def _gathered(lines: Iterator[bytes], wanted: int) -> Iterator[tuple[int, bytes]
     try:
         for block in lines:
             gathered.append(block)
-            records, size = records + block.count(b"\n"), size + len(block)
+            records += block.count(b"\n")
+            size += len(block)
             if records >= wanted or size >= PART_BYTES:
                 yield records, b"".join(gathered)
-                gathered, records, size = [], 0, 0
+                gathered = []
+                records = size = 0
     except Broken:
         if size:
             yield records, b"".join(gathered)
@@ -150,30 +160,47 @@ def _gathered(lines: Iterator[bytes], wanted: int) -> Iterator[tuple[int, bytes]
 def _json_pieces(source: Iterator[bytes], records: int, mapping: ColumnMap) -> Iterator[Piece]:
     time_key = mapping.columns.get("created_at", "").rpartition(".")[2]
     numeric_date = re.compile(NUMERIC_DATE % (re.escape(time_key.encode()) or TIME_KEYS))
-    done, day_first, numeric = 0, None, False
+    done = 0
+    day_first = None
+    numeric = False
     for lines, content in _gathered(source, records):
-        numeric = numeric or numeric_date.search(content, 0, 10_000) is not None
+        numeric = numeric or numeric_date.search(content, 0, SEARCHED_FOR_DATES) is not None
         if numeric and day_first is None:
             day_first = is_day_first(map(decoded, numeric_date.findall(content)))
-        yield Piece(done + lines, done + 1, True, day_first, numeric and day_first is None, content)
+        yield Piece(
+            first_line=done + 1,
+            last_line=done + lines,
+            is_json=True,
+            day_first=day_first,
+            in_doubt=numeric and day_first is None,
+            content=content,
+        )
         done += lines
 
 
 def _row_pieces(source: Iterator[bytes], records: int, mapping: ColumnMap) -> Iterator[Piece]:
     """Where a row ends is known only by reading all before it, so rows are taken apart here."""
-    last_line, day_first, numeric = 0, None, False
+    last_line = 0
+    day_first = None
+    numeric = False
 
     def rows() -> Iterator[bytes]:
         nonlocal last_line, day_first, numeric
         for last_line, row in csv_rows.read(lines_in(source), mapping):
-            if (
-                day_first is None
-                and not isinstance(row, str)
-                and YEAR_LAST.match(time := str(row.created_at).strip())
-            ):
-                numeric, day_first = True, is_day_first([time])
+            if day_first is None and not isinstance(row, str):
+                time = str(row.created_at).strip()
+                if YEAR_LAST.match(time):
+                    numeric = True
+                    day_first = is_day_first([time])
             cells = row if isinstance(row, str) else tuple(row)
             yield orjson.dumps((last_line, cells), option=orjson.OPT_APPEND_NEWLINE)
 
     for _, content in _gathered(rows(), records):
-        yield Piece(last_line, 0, False, day_first, numeric and day_first is None, content)
+        yield Piece(
+            first_line=0,  # Each row carries its own number.
+            last_line=last_line,
+            is_json=False,
+            day_first=day_first,
+            in_doubt=numeric and day_first is None,
+            content=content,
+        )

@@ -7,21 +7,27 @@ from typing import Any, NamedTuple
 
 from surveillance.errors import Refusal
 from surveillance.readers.dates import FIRST_YEAR, parse_time
+from surveillance.weeks import SECONDS_A_DAY
 
 MAX_TEXT = 100_000
 # 1E+18, 1.23E18, and 1,234,567,890,123,450,000. But 1e18 may be hexadecimal.
 ROUNDED = re.compile(r"\d+[.,]\d+[eE]\+?\d+|\d+[eE]\+\d+|\d{1,3}([,. ]\d{3}){5,}([.,]0+)?|\d{16,}[.,]0+")
+# Bluesky and Mastodon name a post by its address, which must stay as it is to be found again.
+ADDRESSES = ("at://", "http")
 # Spreadsheets keep this many digits of a number.
 EXACT_DIGITS = 15
-YES, NO = (
-    ("true", "t", "yes", "y", "1", "1.0"),
-    ("false", "f", "no", "n", "0", "0.0", "", "na", "n/a", "nan", "null", "none"),
-)
+YES = ("true", "t", "yes", "y", "1", "1.0")
+NO = ("false", "f", "no", "n", "0", "0.0", "", "na", "n/a", "nan", "null", "none")
 # R writes {} or [] for a missing value.
 NO_DEGREES = ("", "na", "n/a", "null", "none", "{}", "[]")
+# A smaller number is no Unix time, and one that is a thousand times as large is in finer units.
 SECONDS_IN_1973 = 1e8
-MONTHS = "Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec"
-TWITTER_TIME = re.compile(rf"\w{{3}} ({MONTHS}) (\d\d) ([\d:]{{8}}) \+0000 (\d{{4}})")
+UNIX_TIME = re.compile(r"\d{9,19}(\.\d+)?")
+# 202401311230, with or without seconds. As milliseconds it would be a day in 1976.
+COMPACT_TIME = re.compile(r"(20\d\d[01]\d[0-3]\d)([0-2]\d[0-5]\d(?:[0-5]\d)?)")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+TWITTER_TIME = re.compile(rf"\w{{3}} ({'|'.join(MONTHS)}) (\d\d) ([\d:]{{8}}) \+0000 (\d{{4}})")
+ISO_WITHOUT_OFFSET = len("2024-01-31T12:30:00")
 
 
 class Raw(NamedTuple):
@@ -85,7 +91,9 @@ def community_name(written: str) -> str:
 
 
 def _identity(post_id: Any, seconds: float, text: str) -> str:
-    name = str(post_id).strip().removesuffix(".0") if isinstance(post_id, (str, int, float)) else ""
+    name = str(post_id).strip() if isinstance(post_id, (str, int, float)) else ""
+    if name.endswith(".0") and not name.startswith(ADDRESSES):  # It was taken for a number.
+        name = name.removesuffix(".0")
     if name.isdigit():
         rounded = len(name) > EXACT_DIGITS and not name[EXACT_DIGITS:].strip("0")
     elif name:
@@ -97,7 +105,8 @@ def _identity(post_id: Any, seconds: float, text: str) -> str:
 
 
 def _time(value: Any, day_first: bool | None) -> tuple[float, bool]:
-    if isinstance(value, str) and len(value) > 19 and value[4] == "-":
+    """Seconds since 1970, and whether only a day was given."""
+    if isinstance(value, str) and len(value) > ISO_WITHOUT_OFFSET and value[4] == "-":
         try:
             moment = datetime.fromisoformat(value)
         except ValueError:
@@ -110,7 +119,9 @@ def _time(value: Any, day_first: bool | None) -> tuple[float, bool]:
     text = "" if value is None else str(value).strip()
     if not text:
         raise Refusal("There is no created_at.")
-    if re.fullmatch(r"\d{9,19}(\.\d+)?", text) and (seconds := float(text)) >= SECONDS_IN_1973:
+    if compact := COMPACT_TIME.fullmatch(text):
+        return parse_time("T".join(compact.groups()), day_first).timestamp(), False
+    if UNIX_TIME.fullmatch(text) and (seconds := float(text)) >= SECONDS_IN_1973:
         while seconds >= 1000 * SECONDS_IN_1973:  # Milliseconds, or finer.
             seconds /= 1000
         return seconds, False
@@ -118,9 +129,9 @@ def _time(value: Any, day_first: bool | None) -> tuple[float, bool]:
         raise Refusal(f"The time {text!r} has been rounded by a spreadsheet.")
     if tweeted := TWITTER_TIME.fullmatch(text):  # The general parser would take most of an import's time.
         month, day, clock, year = tweeted.groups()
-        text = f"{year}-{MONTHS.index(month) // 4 + 1:02}-{day}T{clock}"
+        text = f"{year}-{MONTHS.index(month) + 1:02}-{day}T{clock}"
     seconds = parse_time(text, day_first).timestamp()
-    return seconds, ":" not in text and seconds % 86_400 == 0
+    return seconds, ":" not in text and seconds % SECONDS_A_DAY == 0
 
 
 def _point(lat: Any, lon: Any) -> tuple[float, float]:

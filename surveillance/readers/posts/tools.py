@@ -9,7 +9,7 @@ from surveillance.readers.posts.twitter import SPOTS, place_tag
 
 NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e-\d+)?")
 
-Row = dict[str, Any]  # By simplified name.
+Cells = dict[str, Any]  # By simplified name.
 
 
 def _numbers(cell: Any) -> list[float]:
@@ -31,7 +31,7 @@ def _field(value: Any, name: str) -> Any:
     return found and (found[1] or found[2] or found[3])
 
 
-def twarc2(raw: Raw, row: Row) -> Raw:
+def twarc2(raw: Raw, row: Cells) -> Raw:
     tag = place_tag(
         raw.place, row.get("geoplacetype"), row.get("geocountrycode"), _numbers(row.get("geogeobbox"))
     )
@@ -42,25 +42,24 @@ def twarc2(raw: Raw, row: Row) -> Raw:
     )
 
 
-def twarc1(raw: Raw, row: Row) -> Raw:
+def twarc1(raw: Raw, row: Cells) -> Raw:
     raw = _with_point(raw, row.get("coordinates"), latitude_first=False)
     return raw._replace(retweet=raw.retweet or row["tweettype"] == "retweet")
 
 
-def rtweet(raw: Raw, row: Row) -> Raw:
+def rtweet(raw: Raw, row: Cells) -> Raw:
     """It puts an x before each id to keep it from spreadsheets, and writes NA for what is missing."""
     row = {name: None if cell == "NA" else cell for name, cell in row.items()}
     corners = _numbers(row.get("bboxcoords"))
-    box = (
-        [min(corners[:4]), min(corners[4:]), max(corners[:4]), max(corners[4:])] if len(corners) == 8 else []
-    )
+    longitudes, latitudes = corners[:4], corners[4:]
+    box = [min(longitudes), min(latitudes), max(longitudes), max(latitudes)] if len(corners) == 8 else []
     return _with_point(raw, row.get("geocoords"), latitude_first=True)._replace(
         id=str(raw.id or "").removeprefix("x"),
         **place_tag(row.get("placefullname"), row.get("placetype"), row.get("countrycode"), box),
     )
 
 
-def snscrape(raw: Raw, row: Row) -> Raw:
+def snscrape(raw: Raw, row: Cells) -> Raw:
     name, kind, country = (_field(row.get("place"), field) for field in ("fullName", "type", "countryCode"))
     # Where a post has only a place, snscrape gives a corner of that place as its coordinates.
     point = row.get("coordinates") if not name or kind in SPOTS else None
@@ -73,7 +72,7 @@ def snscrape(raw: Raw, row: Row) -> Raw:
     )
 
 
-def twint(raw: Raw, row: Row) -> Raw:
+def twint(raw: Raw, row: Cells) -> Raw:
     """Its times are those of the machine that ran it, unless `created_at` is a number."""
     if not str(raw.created_at).isdigit() and re.fullmatch(r"[-+]?\d{1,4}", zone := str(row["timezone"])):
         raw = raw._replace(created_at=f"{row.get('date')} {row.get('time')} {int(zone):+05}")
@@ -82,13 +81,13 @@ def twint(raw: Raw, row: Row) -> Raw:
     return raw._replace(user_location=row.get("near"))  # The place that was searched around.
 
 
-def date_and_time(raw: Raw, row: Row) -> Raw:
+def date_and_time(raw: Raw, row: Cells) -> Raw:
     apart = "createdat" not in row and ":" not in str(raw.created_at) and ":" in str(row["time"])
     return raw._replace(created_at=f"{raw.created_at} {row['time']}") if apart else raw
 
 
 # By the columns that give each away.
-TOOLS: dict[tuple[str, ...], Callable[[Raw, Row], Raw]] = {
+TOOLS: dict[tuple[str, ...], Callable[[Raw, Cells], Raw]] = {
     ("geocoordinatescoordinates",): twarc2,
     ("referencedtweetsretweetedid",): twarc2,
     ("tweettype",): twarc1,

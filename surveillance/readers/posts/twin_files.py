@@ -1,5 +1,6 @@
 """academictwitteR saves each reply as two files: data_N.json, and its authors and places in users_N.json."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -38,7 +39,7 @@ def rejoined(files: Iterable[File]) -> Iterator[File]:
                 other, start, size = waiting.pop(reply)
                 yield from _joined(*sorted([(name, content), (other, kept(start, size))]))
             else:
-                waiting[reply] = name, spool.seek(0, 2), spool.write(content)
+                waiting[reply] = name, spool.seek(0, os.SEEK_END), spool.write(content)
         for name, start, size in waiting.values():
             yield name, iter([kept(start, size)])
 

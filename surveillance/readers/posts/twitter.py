@@ -20,8 +20,11 @@ KEYS = frozenset(
         "place",
         "referenced_tweets",
         "referenced_posts",
+        "retweeted_status",
+        "extended_tweet",
+        "note_tweet",
+        "note_post",
     }
-    | {"retweeted_status", "extended_tweet", "note_tweet", "note_post"}
 )
 NOTICES = frozenset(
     {
@@ -43,9 +46,10 @@ def place_tag(name: Any, kind: Any, country: Any, box: Sequence[float]) -> dict[
 
     A small place goes by its middle, as most are in no gazetteer. An American town's name gives its state.
     """
-    if len(box) == 4 and max(box[2] - box[0], box[3] - box[1]) <= SMALL_BOX_DEGREES:  # noqa: SIM102
-        if kind in SPOTS or country != "US":
-            name = f"{(box[1] + box[3]) / 2:.4f}, {(box[0] + box[2]) / 2:.4f}"
+    if len(box) == 4 and (kind in SPOTS or country != "US"):
+        west, south, east, north = box
+        if max(east - west, north - south) <= SMALL_BOX_DEGREES:
+            name = f"{(south + north) / 2:.4f}, {(west + east) / 2:.4f}"
     return {"place": name, "country": country}
 
 
@@ -53,6 +57,7 @@ def tweet(record: Record) -> Raw:
     """Of either version. twarc2's flat form has the place inside `geo`, and the author inside the tweet."""
     geo = _object(record, "geo")
     exact = _object(record, "coordinates") or _object(geo, "coordinates")
+    # The old `geo` has the latitude first.
     lon, lat = _array(exact, "coordinates") or _array(geo, "coordinates")[::-1] or (None, None)
     place = _object(record, "place") or geo
     references = record.get("referenced_tweets") or record.get("referenced_posts") or []

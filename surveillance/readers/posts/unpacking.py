@@ -16,12 +16,14 @@ from typing import IO, Any
 from stream_unzip import PasswordError, UnzipError, stream_unzip
 
 from surveillance.errors import Refusal, printable
+from surveillance.readers.sheets import ZIP
 from surveillance.zstandard import zstd
 
 CHUNK = 256 * 1024
 MAX_NESTING = 3
 # Posts shrink about tenfold. Past FREE_BYTES, a far higher ratio is no archive of posts.
-FREE_BYTES, MAX_RATIO = 1024**3, 200
+FREE_BYTES = 1024**3
+MAX_RATIO = 200
 # Dumps that were packed with `zstd --long=31` need the widest window.
 ZSTD_OPTIONS = {zstd.DecompressionParameter.window_log_max: 31}
 OPENERS: dict[tuple[bytes, ...], Callable[[IO[bytes]], Any]] = {
@@ -39,6 +41,7 @@ DAMAGE = (
     tarfile.TarError,
     UnzipError,
 )
+TAR_MARK_AT = 257
 WORKBOOK_PARTS = ("[Content_Types].xml", "mimetype", "xl/", "docProps/", "_rels/")
 
 Chunks = Iterator[bytes]
@@ -51,7 +54,8 @@ class Broken(Refusal):
 
 class _Stream(io.RawIOBase):
     def __init__(self, chunks: Chunks) -> None:
-        self._chunks, self._rest = filter(None, chunks), memoryview(b"")
+        self._chunks = filter(None, chunks)
+        self._rest = memoryview(b"")
 
     def readable(self) -> bool:
         return True
@@ -59,7 +63,8 @@ class _Stream(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         rest = self._rest or memoryview(next(self._chunks, b""))
         size = min(len(buffer), len(rest))
-        buffer[:size], self._rest = rest[:size], rest[size:]
+        buffer[:size] = rest[:size]
+        self._rest = rest[size:]
         return size
 
 
@@ -74,12 +79,14 @@ def files_at(path: Path) -> Iterator[File]:
         for file in _halves(path) or [path]:
             yield printable(file.name), _read(file)
         return
-    # academictwitteR's two halves of a reply come together, so that neither has long to wait on disk.
-    for file in sorted(
-        path.rglob("*"), key=lambda file: (file.parent / file.name.replace("users_", "data_"), file)
-    ):
+    for file in sorted(path.rglob("*"), key=_with_its_twin):
         if file.is_file() and not _is_hidden(name := file.relative_to(path).as_posix()):
             yield printable(name), _read(file)
+
+
+def _with_its_twin(file: Path) -> tuple[Path, Path]:
+    """Sorts academictwitteR's two halves of a reply together, so that neither has long to wait on disk."""
+    return file.with_name(file.name.replace("users_", "data_")), file
 
 
 def _halves(path: Path) -> list[Path]:
@@ -162,9 +169,9 @@ def _unpack(name: str, chunks: Chunks, limited: Callable[[Chunks], Chunks], dept
     members: Iterator[File]
     if opener := next((opener for magic, opener in OPENERS.items() if head.startswith(magic)), None):
         members = iter([(name, chunks_of(opener(io.BufferedReader(_Stream(chunks)))))])
-    elif head.startswith(b"PK\x03\x04"):
+    elif head.startswith(ZIP):
         members = _zip_members(name, chunks)
-    elif head[257:262] == b"ustar" and b"\0" in head[:257]:
+    elif head.startswith(b"ustar", TAR_MARK_AT) and b"\0" in head[:TAR_MARK_AT]:
         members = _tar_members(name, chunks)
     else:
         yield name, chunks

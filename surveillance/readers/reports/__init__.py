@@ -60,7 +60,8 @@ def read_report(content: bytes, context: Context) -> list[Reading]:
 
 
 def _read_sheets(sheets: list[Sheet], readers: Sequence[Reader], context: Context) -> list[Reading]:
-    readings, reasons = [], {}
+    readings = []
+    reasons = {}
     for sheet in sheets:
         try:
             if reading := next(filter(None, (read(sheet, context) for read in readers)), None):

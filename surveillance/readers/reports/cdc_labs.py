@@ -26,11 +26,11 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
         )
     entries = [
         Entry(
-            line,
-            rate,
-            fluview_region(kind, name),
-            Unit.PERCENT,
-            When(year=year, week=week),
+            line=line,
+            rate=rate,
+            region=fluview_region(kind, name),
+            unit=Unit.PERCENT,
+            when=When(year=year, week=week),
             scheme=SCHEME,
             indicator="flu-positivity",
             age=ALL_AGES,

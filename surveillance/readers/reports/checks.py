@@ -3,23 +3,24 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import date, timedelta
-from functools import cache, lru_cache
+from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from surveillance.ages import series_label
 from surveillance.errors import Refusal
 from surveillance.indicators import ALL_AGES, CONVERSIONS, DEFAULT_INDICATOR, INDICATORS, LARGEST, Unit
-from surveillance.readers.dates import FIRST_YEAR, LAST_YEAR
 from surveillance.readers.reports.entries import Context, Entry, Reading, SeriesKey, Terms
 from surveillance.readers.reports.plausibility import year_breaks
 from surveillance.readers.reports.regions import KnownRegion
-from surveillance.readers.reports.week_columns import When
-from surveillance.weeks import WeekSystem, week_end
+from surveillance.readers.reports.week_columns import week_start
+from surveillance.weeks import week_end
 
 MAX_SCHEME = 40
 FAULTS_NAMED = 8
 MAX_NAMED = 12
+# For a region whose population is not known. No country has had as many admissions in a week.
+MAX_COUNT = 10_000_000
 
 
 class NoRates(Refusal):
@@ -105,14 +106,13 @@ class Checker:
         rows = defaultdict(list)
         for (series, week, published), (line, _) in self.seen.items():
             rows[series, published].append((line, week))
+        doubtful_years = (note for weeks in rows.values() for note in year_breaks(weeks))
         return Checked(
             rates=[rate for _, rate in self.seen.values()],
             regions=self.regions,
             other_schemes=list(self.other_schemes.values()),
             faults=self.faults,
-            doubtful_years=list(
-                dict.fromkeys(note for weeks in rows.values() for note in year_breaks(weeks))
-            ),
+            doubtful_years=list(dict.fromkeys(doubtful_years)),
         )
 
     def take(self, reading: Reading, place: str, *, forgiving: bool) -> None:
@@ -157,8 +157,11 @@ class Checker:
         unit, factor = CONVERSIONS[self._given_unit(entry, series)]
         # Rounded, as 0.0929 times 100 is not quite 9.29 in binary.
         value = entry.rate if factor == 1 else round(entry.rate * factor, 12)
-        start = week_start(self.regions[series.region].weeks, entry.when)
+        region = self.regions[series.region]
+        start = week_start(region.weeks, entry.when)
         check_possible(value, unit, start)
+        if unit is Unit.COUNT:
+            _check_count(value, region, start)
         if week_end(start) > today:
             raise Refusal(f"The week of {start} has not ended yet.")
         published = entry.published or options.published
@@ -205,23 +208,11 @@ def check_possible(value: float, unit: Unit, start: date) -> None:
         raise Refusal(f"{value:g} is {fault}, in the week of {start}.")
 
 
-@lru_cache(maxsize=8192)
-def week_start(system: WeekSystem, when: When) -> date:
-    start, end, year, week, either = when
-    if either:
-        start, end = (start, either) if system.start_of(either) == either - timedelta(6) else (either, end)
-    starts = set()
-    for day, offset, verb in ((start, 0, "start"), (end, 6, "end")):
-        if day is not None:
-            if system.start_of(day) != day - timedelta(offset):
-                raise Refusal(f"A week cannot {verb} on {day:%A} {day}: here weeks are {system.description}.")
-            starts.add(system.start_of(day))
-    if week is not None and year is None and not starts:
-        raise Refusal("The file gives week numbers but no year. Give the season's first year (--season).")
-    if week is not None and year is not None:
-        if week % 1 or year % 1 or not FIRST_YEAR <= year <= LAST_YEAR or not 1 <= week <= 53:
-            raise Refusal(f"There is no week {week:g} of {year:g}.")
-        starts.add(system.numbered(int(year), int(week)))
-    if len(starts) != 1:
-        raise Refusal("The dates and the week number disagree." if starts else "This rate has no week.")
-    return starts.pop()
+def _check_count(count: float, region: KnownRegion, start: date) -> None:
+    if region.population and count > region.population:
+        raise Refusal(
+            f"{count:g} is more than the {region.population:,} people of {region.name}, "
+            f"in the week of {start}."
+        )
+    if count > MAX_COUNT:
+        raise Refusal(f"{count:g} is too high for a count, in the week of {start}.")

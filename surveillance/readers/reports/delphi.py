@@ -11,13 +11,13 @@ from surveillance.readers.reports.week_columns import When, read_weeks
 from surveillance.readers.table import Sheet
 
 
-class Signal(NamedTuple):
+class Measured(NamedTuple):
     indicator: str
     unit: Unit
     scheme: str
 
 
-class Row(NamedTuple):
+class Observation(NamedTuple):
     line: int
     signal: str
     place: str
@@ -27,27 +27,29 @@ class Row(NamedTuple):
     reported_at: str
 
 
-NREVSS, NREVSS_SMOOTHED = "NREVSS", "NREVSS, 3-week average"
+NREVSS = "NREVSS"
+NREVSS_SMOOTHED = "NREVSS, 3-week average"
 SIGNALS = {
-    "wili": Signal("ili", Unit.PERCENT, ilinet.SCHEME),
-    "ili": Signal("ili", Unit.PERCENT, ilinet.SCHEME),
-    "pct_positive": Signal("flu-positivity", Unit.PERCENT, cdc_labs.SCHEME),
-    "covid_pct_positive": Signal("covid-positivity", Unit.PERCENT, NREVSS),
-    "rsv_pct_positive": Signal("rsv-positivity", Unit.PERCENT, NREVSS),
+    "wili": Measured("ili", Unit.PERCENT, ilinet.SCHEME),
+    "ili": Measured("ili", Unit.PERCENT, ilinet.SCHEME),
+    "pct_positive": Measured("flu-positivity", Unit.PERCENT, cdc_labs.SCHEME),
+    "covid_pct_positive": Measured("covid-positivity", Unit.PERCENT, NREVSS),
+    "rsv_pct_positive": Measured("rsv-positivity", Unit.PERCENT, NREVSS),
     # For states, CDC publishes nothing finer.
-    "covid_pct_positive_3wav": Signal("covid-positivity", Unit.PERCENT, NREVSS_SMOOTHED),
-    "rsv_pct_positive_3wav": Signal("rsv-positivity", Unit.PERCENT, NREVSS_SMOOTHED),
-    "confirmed_admissions_flu_ew": Signal("flu-admissions", Unit.COUNT, "NHSN"),
-    "confirmed_admissions_covid_ew": Signal("covid-admissions", Unit.COUNT, "NHSN"),
-    "confirmed_admissions_rsv_ew": Signal("rsv-admissions", Unit.COUNT, "NHSN"),
-    "pct_ed_visits_influenza": Signal("flu-ed-visits", Unit.PERCENT, "NSSP"),
-    "pct_ed_visits_covid": Signal("covid-ed-visits", Unit.PERCENT, "NSSP"),
-    "pct_ed_visits_rsv": Signal("rsv-ed-visits", Unit.PERCENT, "NSSP"),
+    "covid_pct_positive_3wav": Measured("covid-positivity", Unit.PERCENT, NREVSS_SMOOTHED),
+    "rsv_pct_positive_3wav": Measured("rsv-positivity", Unit.PERCENT, NREVSS_SMOOTHED),
+    "confirmed_admissions_flu_ew": Measured("flu-admissions", Unit.COUNT, "NHSN"),
+    "confirmed_admissions_covid_ew": Measured("covid-admissions", Unit.COUNT, "NHSN"),
+    "confirmed_admissions_rsv_ew": Measured("rsv-admissions", Unit.COUNT, "NHSN"),
+    "pct_ed_visits_influenza": Measured("flu-ed-visits", Unit.PERCENT, "NSSP"),
+    "pct_ed_visits_covid": Measured("covid-ed-visits", Unit.PERCENT, "NSSP"),
+    "pct_ed_visits_rsv": Measured("rsv-ed-visits", Unit.PERCENT, "NSSP"),
 }
 PREFIXES = {"nation": "", "hhs": "hhs", "census_division": "cen", "state": ""}
 NEW_YORK = {"ny_minus_nyc": "us-ny", "ny_minus_jfk": "us-ny", "nyc": "us-nyc", "jfk": "us-nyc"}
 # FluView has the state and the city apart. Delphi adds the two together, which no region here is.
-FLUVIEW_SCHEMES, POOLED = (ilinet.SCHEME, cdc_labs.SCHEME), "ny"
+POOLED = "ny"
+FLUVIEW_SCHEMES = (ilinet.SCHEME, cdc_labs.SCHEME)
 # Other methods make up a value for the parts that did not report.
 AS_REPORTED = ("source", "")
 
@@ -65,15 +67,25 @@ def read_v5(sheet: Sheet, context: Context) -> Reading | None:
     places = [
         PREFIXES.get(kind.lower(), kind) + name.lower() for kind, name in zip(kinds, names, strict=True)
     ]
-    columns = table.texts("signal"), places, table.dates("referencetime"), table.dates("reporttime")
-    rows = list(map(Row, table.lines, *columns, numbers_or_nan(table, "value"), table.texts("reporttime")))
+    rows = list(
+        map(
+            Observation,
+            table.lines,
+            table.texts("signal"),
+            places,
+            table.dates("referencetime"),
+            table.dates("reporttime"),
+            numbers_or_nan(table, "value"),
+            table.texts("reporttime"),
+        )
+    )
     signals = sorted({row.signal for row in rows} & SIGNALS.keys())
     if rows and not signals:
         raise Refusal(f"This Delphi file is of {rows[0].signal!r}. Use one of {', '.join(SIGNALS)}.")
     return Reading("Delphi Epidata", sheet.name, ", ".join(signals), _entries(rows), country="us")
 
 
-def _entries(rows: list[Row]) -> list[Entry]:
+def _entries(rows: list[Observation]) -> list[Entry]:
     weighted = {(row.place, row.end) for row in rows if row.signal == "wili" and row.value}
     with_patients = {(row.place, row.end) for row in rows if row.signal == "num_patients" and row.value}
     # Of two reports on one day, the later stands.
@@ -88,7 +100,15 @@ def _entries(rows: list[Row]) -> list[Entry]:
         if scheme == ilinet.SCHEME and value == 0 and (place, end) not in with_patients:
             continue
         entries[indicator, place, end, published] = Entry(
-            line, value, _region(place), unit, When(end=end), published, scheme, indicator, ALL_AGES
+            line=line,
+            rate=value,
+            region=_region(place),
+            unit=unit,
+            when=When(end=end),
+            published=published,
+            scheme=scheme,
+            indicator=indicator,
+            age=ALL_AGES,
         )
     return list(entries.values())
 
@@ -112,7 +132,15 @@ def read_fluview(sheet: Sheet, context: Context) -> Reading | None:
         if name != POOLED and rate is not None and (rate or patients):
             entries.append(
                 Entry(
-                    line, rate, _region(name), Unit.PERCENT, when, published, ilinet.SCHEME, "ili", ALL_AGES
+                    line=line,
+                    rate=rate,
+                    region=_region(name),
+                    unit=Unit.PERCENT,
+                    when=when,
+                    published=published,
+                    scheme=ilinet.SCHEME,
+                    indicator="ili",
+                    age=ALL_AGES,
                 )
             )
     return Reading("Delphi fluview", sheet.name, "wili, or ili where there is none", entries, country="us")

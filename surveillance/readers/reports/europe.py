@@ -39,7 +39,8 @@ def read_erviss(sheet: Sheet, context: Context) -> Reading | None:
             "This ERVISS file has neither consultation rates nor positivity in primary care. "
             "Use ILIARIRates.csv or sentinelTestsDetectionsPositivity.csv."
         )
-    entries, unknown_ages = [], set()
+    entries = []
+    unknown_ages = set()
     for line, value, country, (year, week), indicator, spelt in zip(
         table.lines,
         numbers_or_nan(table, "value"),
@@ -53,8 +54,18 @@ def read_erviss(sheet: Sheet, context: Context) -> Reading | None:
             unknown_ages.add(spelt)
         elif value is not None and simplify(country) != ALL_COUNTRIES:
             rate, unit = (value, Unit.PERCENT) if of_tests else _consultation_rate(value, country, HUNDREDS)
-            when = When(year=year, week=week)
-            entries.append(Entry(line, rate, country, unit, when, None, "ERVISS", indicator, age))
+            entries.append(
+                Entry(
+                    line=line,
+                    rate=rate,
+                    region=country,
+                    unit=unit,
+                    when=When(year=year, week=week),
+                    scheme="ERVISS",
+                    indicator=indicator,
+                    age=age,
+                )
+            )
     column = "positivity in sentinel practices" if of_tests else "ILI and ARI consultation rates"
     notes = not_read("ages", unknown_ages)
     return Reading("ECDC ERVISS", sheet.name, column, entries, notes=notes, pooled=True)
@@ -74,6 +85,9 @@ def read_respicast(sheet: Sheet, context: Context) -> Reading | None:
     table = table.where("target", *RESPICAST_TARGETS, "")
     if not table.rows:
         raise NotRead("This RespiCast file is not of ILI or ARI incidence. Use latest-ILI_incidence.csv.")
+    indicators = [
+        RESPICAST_TARGETS.get(simplify(name)) or _unstated_target(context) for name in table.texts("target")
+    ]
     entries = []
     for line, value, place, end, (year, week), source, indicator in zip(
         table.lines,
@@ -82,17 +96,24 @@ def read_respicast(sheet: Sheet, context: Context) -> Reading | None:
         table.dates("truthdate"),
         table.parsed("yearweek", year_and_week),
         table.texts("datasource"),
-        [
-            RESPICAST_TARGETS.get(simplify(name)) or _unstated_target(context)
-            for name in table.texts("target")
-        ],
+        indicators,
         strict=True,
     ):
         if value is not None:
             scheme = source or ("FluID" if place.upper().startswith(("GB", "CH")) else "ERVISS")
             rate, unit = _consultation_rate(value, place, RESPICAST_HUNDREDS)
-            when = When(end=end, year=year, week=week)
-            entries.append(Entry(line, rate, place, unit, when, None, scheme, indicator, ALL_AGES))
+            entries.append(
+                Entry(
+                    line=line,
+                    rate=rate,
+                    region=place,
+                    unit=unit,
+                    when=When(end=end, year=year, week=week),
+                    scheme=scheme,
+                    indicator=indicator,
+                    age=ALL_AGES,
+                )
+            )
     return Reading("RespiCast", sheet.name, "value", entries, pooled=True)
 
 

@@ -1,5 +1,6 @@
 """The target data of the US forecast hubs: ILINet, hospital admissions and emergency visits."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date, timedelta
@@ -17,8 +18,10 @@ from surveillance.readers.reports.week_columns import When
 from surveillance.readers.table import Sheet, Table, simplify
 from surveillance.weeks import PUBLICATION_DELAY
 
+FIPS_CODE = re.compile(r"\d{1,5}")
 
-class Target(NamedTuple):
+
+class Measured(NamedTuple):
     indicator: str
     unit: str | None
 
@@ -29,13 +32,14 @@ class Edition(NamedTuple):
     value: float
 
 
-END, VALUE = "targetenddate|date", "observation|value"
+END = "targetenddate|date"
+VALUE = "observation|value"
 ILI = ("iliperc", "wili", "ili", "weightedili", "wkincili", "wkincwili")
 VIRUSES = ("flu", "covid", "rsv")
 TARGETS = {
-    **dict.fromkeys(ILI, Target("ili", Unit.PERCENT)),
-    **{f"wkinc{virus}hosp": Target(f"{virus}-admissions", Unit.COUNT) for virus in VIRUSES},
-    **{f"wkinc{virus}propedvisits": Target(f"{virus}-ed-visits", PROPORTION) for virus in VIRUSES},
+    **dict.fromkeys(ILI, Measured("ili", Unit.PERCENT)),
+    **{f"wkinc{virus}hosp": Measured(f"{virus}-admissions", Unit.COUNT) for virus in VIRUSES},
+    **{f"wkinc{virus}propedvisits": Measured(f"{virus}-ed-visits", PROPORTION) for virus in VIRUSES},
 }
 SCHEMES = {Measure.CONSULTATIONS: ilinet.SCHEME, Measure.ADMISSIONS: "NHSN", Measure.EMERGENCY_VISITS: "NSSP"}
 TERRITORIES = {60: "us-as", 66: "us-gu", 69: "us-mp", 72: "us-pr", 78: "us-vi"}
@@ -63,12 +67,10 @@ def _is_from_a_hub(table: Table) -> bool:
     """Anyone's table may have a location, a date and a value. Only a hub's has these, or FIPS codes."""
     if table.find("observation|targetenddate|locationname") is not None:
         return True
-    return any(
-        place.isdecimal() and int(place) in regions_by_fips() for place in set(table.codes("location"))
-    )
+    return any(_region_of_fips(place) for place in set(table.codes("location")))
 
 
-def _given(table: Table, context: Context) -> Target:
+def _given(table: Table, context: Context) -> Measured:
     """The flu, COVID-19 and RSV hubs write files that nothing tells apart."""
     indicator, unit = context.options.indicator, context.options.unit
     if not indicator:
@@ -76,10 +78,10 @@ def _given(table: Table, context: Context) -> Target:
     if not unit and INDICATORS[indicator].measure is Measure.ADMISSIONS:
         is_whole = all(value is None or value.is_integer() for value in table.numbers(VALUE))
         unit = Unit.COUNT if is_whole else None
-    return Target(indicator, unit)
+    return Measured(indicator, unit)
 
 
-def _entries(table: Table, targets: dict[str, Target], today: date) -> Iterator[Entry]:
+def _entries(table: Table, targets: dict[str, Measured], today: date) -> Iterator[Entry]:
     editions: defaultdict[tuple[str, str, date | None], list[Edition]] = defaultdict(list)
     newest_week: dict[tuple[str, date | None], date] = {}
     for line, name, place, end, as_of, value in zip(
@@ -97,11 +99,21 @@ def _entries(table: Table, targets: dict[str, Target], today: date) -> Iterator[
                 newest_week[name, as_of] = end
     for (name, place, end), found in editions.items():
         indicator, unit = targets[name]
-        region = regions_by_fips().get(int(place), place) if place.isdecimal() else place
+        region = _region_of_fips(place) or place
         scheme = SCHEMES.get(INDICATORS[indicator].measure, "")
         for as_of, line, value in _without_repeats(found):
             published = _published(as_of, newest_week.get((name, as_of)), today)
-            yield Entry(line, value, region, unit, When(end=end), published, scheme, indicator, ALL_AGES)
+            yield Entry(
+                line=line,
+                rate=value,
+                region=region,
+                unit=unit,
+                when=When(end=end),
+                published=published,
+                scheme=scheme,
+                indicator=indicator,
+                age=ALL_AGES,
+            )
 
 
 def _places(table: Table) -> list[str]:
@@ -130,6 +142,10 @@ def _published(as_of: date | None, newest_week: date | None, today: date) -> dat
     if as_of is not None and as_of == newest_week:
         return min(as_of + timedelta(PUBLICATION_DELAY), today)
     return as_of
+
+
+def _region_of_fips(place: str) -> str | None:
+    return regions_by_fips().get(int(place)) if FIPS_CODE.fullmatch(place) else None
 
 
 @cache

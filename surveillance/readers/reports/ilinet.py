@@ -38,10 +38,17 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
             continue
         if rate == 0 and patients is None:
             raise Refusal(f"Line {line} has a rate of 0 but no TOTAL PATIENTS, so it may be an empty week.")
-        when = When(year=year, week=week)
-        region = fluview_region(kind, name)
         entries.append(
-            Entry(line, rate, region, Unit.PERCENT, when, scheme=SCHEME, indicator="ili", age=ALL_AGES)
+            Entry(
+                line=line,
+                rate=rate,
+                region=fluview_region(kind, name),
+                unit=Unit.PERCENT,
+                when=When(year=year, week=week),
+                scheme=SCHEME,
+                indicator="ili",
+                age=ALL_AGES,
+            )
         )
     return Reading(
         "CDC ILINet", sheet.name, "% weighted ILI, or unweighted where there is none", entries, country="us"

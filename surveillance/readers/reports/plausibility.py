@@ -2,44 +2,56 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
-from itertools import pairwise
-from statistics import median
+from itertools import islice, pairwise
+from statistics import fmean, median
 
 from surveillance.indicators import ALL_AGES, INDICATORS
 from surveillance.readers.reports.entries import SeriesKey
 
 # Real rates can treble in a week, and seasons differ about as much. Units differ by 10 times or more.
 SUSPICIOUS = 5
+# Without weeks in common, a winter may be held against a summer.
+SUSPICIOUS_ACROSS_SEASONS = 3 * SUSPICIOUS
 WEEK = timedelta(7)
 WEEKS_IN_A_YEAR = (52, 53)
 
 
 def doubts(stored: Mapping[date, float], given: Mapping[date, float], series: SeriesKey) -> Iterator[str]:
-    together = {**stored, **given}
-    if stored:
-        shared = [week for week in given if week in stored]
-        new, old = (median(series[week] for week in shared or series) for series in (given, stored))
-        # Without weeks in common, a winter may be held against a summer.
-        if new > 0 and old > 0 and max(new / old, old / new) > SUSPICIOUS * (1 if shared else 3):
-            yield f"the rates are about {new / old:.2g} times the stored ones. Check the unit."
-            return
     # An age band or a week's tests can be a handful of people, so those jump by chance.
-    if series.age != ALL_AGES or not INDICATORS[series.indicator].modelled:
-        return
+    is_steady = series.age == ALL_AGES and INDICATORS[series.indicator].modelled
+    if ratio := _other_scale(stored, given):
+        yield f"the rates are about {ratio:.2g} times the stored ones. Check the unit."
+    elif is_steady:
+        yield from islice(_jumps(stored, given), 1)
+
+
+def _other_scale(stored: Mapping[date, float], given: Mapping[date, float]) -> float | None:
+    """The given rates over the stored ones, if that is suspicious."""
+    if not stored:
+        return None
+    shared = [week for week in given if week in stored]
+    new = median(given[week] for week in shared or given)
+    old = median(stored[week] for week in shared or stored)
+    limit = SUSPICIOUS if shared else SUSPICIOUS_ACROSS_SEASONS
+    return new / old if new > 0 and old > 0 and max(new / old, old / new) > limit else None
+
+
+def _jumps(stored: Mapping[date, float], given: Mapping[date, float]) -> Iterator[str]:
+    """From a week that is new or revised to one beside it."""
+    together = {**stored, **given}
     # Near zero, any change is many times over.
-    floor = sum(together.values()) / len(together) / 2
-    for week in sorted(given):
-        rate = given[week]
-        for other in (week - WEEK, week + WEEK):
+    floor = fmean(together.values()) / 2
+    for week, rate in sorted(given.items()):
+        if rate == stored.get(week):
+            continue
+        following = week + WEEK
+        # A following week that is new or revised too is compared in its own turn.
+        has_its_turn = following in given and given[following] != stored.get(following)
+        neighbours = [week - WEEK] if has_its_turn else [week - WEEK, following]
+        for other in neighbours:
             beside = together.get(other)
-            unseen = rate != stored.get(week) and (other < week or other not in given)
-            if (
-                unseen
-                and beside is not None
-                and max(rate, beside) > SUSPICIOUS * max(min(rate, beside), floor)
-            ):
+            if beside is not None and max(rate, beside) > SUSPICIOUS * max(min(rate, beside), floor):
                 yield f"{rate:g} in the week of {week} jumps from {beside:g} in the week of {other}."
-                return
 
 
 def year_breaks(rows: list[tuple[int, date]]) -> Iterator[str]:

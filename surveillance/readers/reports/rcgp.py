@@ -1,6 +1,6 @@
 """Extracts from the Research and Surveillance Centre of the Royal College of General Practitioners."""
 
-from surveillance.ages import band_spelt
+from surveillance.ages import band_spelt, not_age_bands
 from surveillance.indicators import Unit
 from surveillance.readers.reports.entries import Context, Entry, NotRead, Reading, not_read
 from surveillance.readers.reports.week_columns import When
@@ -23,14 +23,14 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
     if whole.rows and not table.rows:
         disease = whole.texts("diseasename")[0]
         raise NotRead(f"This RCGP extract is of {disease!r}, not of influenza-like illness.")
-    unknown_ages = {spelt for spelt in table.texts(AGE) if spelt and not band_spelt(spelt)}
+    unknown_ages = not_age_bands(table.texts(AGE))
     entries = [
         Entry(
-            line,
-            rate,
-            "" if simplify(region) == "national" else region,  # "National" does not say which nation.
-            Unit.PER_100K,
-            When(start, end, year, week),
+            line=line,
+            rate=rate,
+            region="" if simplify(region) == "national" else region,  # That does not say which nation.
+            unit=Unit.PER_100K,
+            when=When(start=start, end=end, year=year, week=week),
             scheme=SCHEME,
             indicator=DISEASES[simplify(disease)],
             age=band_spelt(age),

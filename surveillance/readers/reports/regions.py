@@ -9,7 +9,7 @@ import pycountry
 
 from surveillance.errors import Refusal
 from surveillance.readers.table import simplify
-from surveillance.weeks import WeekSystem
+from surveillance.weeks import NORTHERN_SEASON_WEEK, WeekSystem
 
 
 class KnownRegion(NamedTuple):
@@ -18,7 +18,8 @@ class KnownRegion(NamedTuple):
     aliases: list[str]
     country: str
     weeks: WeekSystem
-    season_week: int = 40
+    season_week: int = NORTHERN_SEASON_WEEK
+    population: int = 0  # 0 where it is not known.
     is_new: bool = False  # A division of a country, which the site gains when its first rate is stored.
 
 
@@ -42,14 +43,16 @@ class Catalogue:
         """The code of the one region that a title names in full, or nothing."""
         title = re.sub(r"Public Health \w+", "", title)
         named = [
-            r
-            for r in self._by_code.values()
-            if r.name in title and re.search(rf"\b{re.escape(r.name)}\b", title)
+            region
+            for region in self._by_code.values()
+            if region.name in title and re.search(rf"\b{re.escape(region.name)}\b", title)
         ]
+        names = {region.name for region in named}
+        # "South England" names England too.
         longest = [
-            r.code for r in named if not any(r.name != other.name and r.name in other.name for other in named)
+            region for region in named if not any(region.name in name for name in names - {region.name})
         ]
-        return longest[0] if len(longest) == 1 else ""
+        return longest[0].code if len(longest) == 1 else ""
 
     def find(self, label: str, country: str = "") -> KnownRegion:
         found = self.matches(label, country) or self._new_divisions(label, country)
@@ -70,6 +73,12 @@ class Catalogue:
             return []
         return [
             KnownRegion(
-                code.lower(), division.name, [], whole.country, whole.weeks, whole.season_week, is_new=True
+                code=code.lower(),
+                name=division.name,
+                aliases=[],
+                country=whole.country,
+                weeks=whole.weeks,
+                season_week=whole.season_week,
+                is_new=True,
             )
         ]

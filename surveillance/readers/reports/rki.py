@@ -19,7 +19,9 @@ def read_consultations(sheet: Sheet, context: Context) -> Reading | None:
         return None
     regions = table.parsed("bundeslandid", _land)
     entries = _entries(table, "arekonsultationsinzidenz", regions, indicator="ari", scheme="RKI")
-    return Reading("RKI consultation incidence", sheet.name, "ARE_Konsultationsinzidenz", entries, "de")
+    return Reading(
+        "RKI consultation incidence", sheet.name, "ARE_Konsultationsinzidenz", entries, country="de"
+    )
 
 
 def read_grippeweb(sheet: Sheet, context: Context) -> Reading | None:
@@ -31,7 +33,7 @@ def read_grippeweb(sheet: Sheet, context: Context) -> Reading | None:
         raise NotRead("This GrippeWeb file has no ILI for the whole of Germany.")
     regions = [REGIONS[0]] * len(table.rows)
     entries = _entries(table, "inzidenz", regions, indicator="ili-survey", scheme="GrippeWeb")
-    return Reading("RKI GrippeWeb", sheet.name, "Inzidenz of ILI, Bundesweit", entries, "de")
+    return Reading("RKI GrippeWeb", sheet.name, "Inzidenz of ILI, Bundesweit", entries, country="de")
 
 
 def _land(cell: str) -> str:
@@ -43,7 +45,16 @@ def _land(cell: str) -> str:
 
 def _entries(table: Table, column: str, regions: list[str], *, indicator: str, scheme: str) -> list[Entry]:
     return [
-        Entry(line, rate, region, Unit.PER_100K, When(year=year, week=week), None, scheme, indicator, age)
+        Entry(
+            line=line,
+            rate=rate,
+            region=region,
+            unit=Unit.PER_100K,
+            when=When(year=year, week=week),
+            scheme=scheme,
+            indicator=indicator,
+            age=age,
+        )
         for line, rate, region, (year, week), age in zip(
             table.lines,
             table.parsed(column, parse_whole),

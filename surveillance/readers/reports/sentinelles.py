@@ -44,11 +44,11 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
         )
     entries = [
         Entry(
-            line,
-            rate,
-            REGIONS[place.upper()],
-            Unit.PER_100K,
-            When(year=year, week=week),
+            line=line,
+            rate=rate,
+            region=REGIONS[place.upper()],
+            unit=Unit.PER_100K,
+            when=When(year=year, week=week),
             scheme="Sentinelles",
             indicator=INDICATORS[number],
             age=ALL_AGES,

@@ -4,14 +4,14 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from surveillance.ages import band_in, band_spelt, span
+from surveillance.ages import band_in, band_spelt, not_age_bands, span
 from surveillance.errors import Refusal
 from surveillance.indicators import ALL_AGES, DEFAULT_INDICATOR, INDICATORS, Indicator
 from surveillance.readers.mapping import UNUSED
 from surveillance.readers.reports import typed_subjects as subjects
 from surveillance.readers.reports import week_columns
 from surveillance.readers.reports.entries import Context, Entry, Reading, not_read
-from surveillance.readers.reports.week_columns import Stretch, When, in_seasons, season_of
+from surveillance.readers.reports.week_columns import SeriesSeason, When, in_seasons, season_of
 from surveillance.readers.table import Sheet, Table, simplify
 
 # What a mapping can say of a column.
@@ -57,11 +57,9 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
         if (table := candidate.table(week_columns.ANY)) and (columns := _rate_columns(table, context)):
             return _read(table, columns, candidate.title_above(week_columns.ANY), context)
     table = sheet.table(week_columns.ANY)
-    if (
-        table
-        and not context.options.indicator
-        and (words := subjects.other_subject(" ".join(table.headings)))
-    ):
+    if table is None or context.options.indicator:
+        return None
+    if words := subjects.other_subject(" ".join(table.headings)):
         raise subjects.ask_for_indicator(words)
     return None
 
@@ -131,7 +129,9 @@ def _rate_columns(table: Table, context: Context) -> list[Column]:
     if overall and "allages" not in table.names[overall[0].position]:
         # Beside a column that is called the rate, one that is only called "0-4" may hold numbers of patients.
         return [column for column in rates if not column.age or split[column.position][1]]
-    return [column._replace(age=column.age or ALL_AGES) for column in rates] if len(rates) > 1 else rates
+    if len(rates) == 1:
+        return rates
+    return [column._replace(age=column.age or ALL_AGES) for column in rates]
 
 
 def _is_rate(name: str, indicator: Indicator) -> bool:
@@ -150,11 +150,10 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
     if not any(indicators):
         about = {cell for name in ABOUT for cell in table.texts(name)}
         subjects.check_indicator(" ".join([title, *headings, *sorted(about)]), context.options.indicator)
-    unknown_ages = {spelt for spelt in table.texts(AGE) if spelt and not band_spelt(spelt)}
+    unknown_ages = not_age_bands(table.texts(AGE))
     weeks = week_columns.stated_weeks(table)
     seasons = week_columns.stated_seasons(table)
-    title_seasons = {season_of(match[0]) for match in week_columns.SEASON.finditer(title)} - {None}
-    season = title_seasons.pop() if len(title_seasons) == 1 else context.options.season
+    season = _title_season(title) or context.options.season
     title_region = _title_region(table, columns, title, context)
     shared = (
         table.texts(REGION),
@@ -165,19 +164,14 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
         table.texts(AGE),
     )
     entries = []
-    for column, heading in zip(columns, headings, strict=True):
+    for column in columns:
         if column.year:
             dated = _in_year(weeks, column.year)
         else:
             regions = [column.region or region or title_region for region in table.texts(REGION)]
-            dated = in_seasons(
-                weeks,
-                _stretches(table, regions, [own or column.season or season or 0 for own in seasons], context),
-            )
-        cells = " ".join(table.texts(column.position))
-        column_unit = next(
-            filter(None, map(subjects.unit_in, (heading, cells, STATED_SHARE.sub("", title)))), None
-        )
+            row_seasons = [own or column.season or season or 0 for own in seasons]
+            dated = in_seasons(weeks, _series_seasons(table, regions, row_seasons, context))
+        column_unit = _unit_of(table, column, title)
         entries += [
             Entry(
                 line=line,
@@ -195,17 +189,38 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
             )
             if rate is not None and age not in unknown_ages
         ]
-    known = f"{week_columns.ANY}|{REGION}|{AGE}|{OTHER_KNOWN}".split("|")
-    ignored = [
-        heading
-        for heading, name in zip(table.headings, table.names, strict=True)
-        if name not in known and heading not in (*headings, *context.options.mapping.where)
-    ]
+    ignored = _other_columns(table, used=[*headings, *context.options.mapping.where])
     notes = not_read("columns", ignored) + not_read("ages", unknown_ages)
     return Reading("Typed table", table.sheet.name, ", ".join(headings), entries, notes=notes)
 
 
-def _stretches(table: Table, regions: list[str], seasons: list[int], context: Context) -> list[Stretch]:
+def _title_season(title: str) -> int | None:
+    """Only if it names just one."""
+    seasons = {season_of(match[0]) for match in week_columns.SEASON.finditer(title)} - {None}
+    return seasons.pop() if len(seasons) == 1 else None
+
+
+def _unit_of(table: Table, column: Column, title: str) -> str | None:
+    """By its heading, or else its cells, or else the title."""
+    return (
+        subjects.unit_in(table.headings[column.position])
+        or subjects.unit_in(" ".join(table.texts(column.position)))
+        or subjects.unit_in(STATED_SHARE.sub("", title))
+    )
+
+
+def _other_columns(table: Table, *, used: list[str]) -> list[str]:
+    known = f"{week_columns.ANY}|{REGION}|{AGE}|{OTHER_KNOWN}".split("|")
+    return [
+        heading
+        for heading, name in zip(table.headings, table.names, strict=True)
+        if name not in known and heading not in used
+    ]
+
+
+def _series_seasons(
+    table: Table, regions: list[str], seasons: list[int], context: Context
+) -> list[SeriesSeason]:
     @cache
     def first_week(label: str) -> int:
         try:
@@ -216,7 +231,9 @@ def _stretches(table: Table, regions: list[str], seasons: list[int], context: Co
             return week_columns.FIRST_SEASON_WEEK
 
     series = zip(regions, table.texts(AGE), table.texts("indicator"), table.texts("published"), strict=True)
-    return [Stretch(season, first_week(key[0]), key) for season, key in zip(seasons, series, strict=True)]
+    return [
+        SeriesSeason(season, first_week(key[0]), key) for season, key in zip(seasons, series, strict=True)
+    ]
 
 
 def _in_year(weeks: list[When], year: int) -> list[When]:

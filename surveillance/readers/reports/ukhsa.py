@@ -10,17 +10,19 @@ from itertools import pairwise, zip_longest
 from surveillance.errors import Refusal
 from surveillance.indicators import ALL_AGES, Measure
 from surveillance.readers.dates import parse_date
-from surveillance.readers.reports.checks import check_possible, week_start
+from surveillance.readers.reports.checks import check_possible
 from surveillance.readers.reports.entries import Context, Entry, Reading
-from surveillance.readers.reports.ukhsa_titles import Column, Subject, column_of, subject_of
+from surveillance.readers.reports.ukhsa_titles import Measured, Subject, column_of, subject_of
 from surveillance.readers.reports.week_columns import (
     FIRST_SEASON_WEEK,
+    LEAP_WEEK,
     WEEK,
     When,
     in_season,
     read_weeks,
     season_of,
     up_to,
+    week_start,
 )
 from surveillance.readers.table import Row, Sheet, Table, simplify
 from surveillance.weeks import WeekSystem
@@ -32,6 +34,7 @@ TITLE_SEASON = re.compile(r"season (\d{4}\W\d{2,4})", re.IGNORECASE)
 WEEK_NAMES = set(WEEK.split("|"))
 WEEK_OR_DATE = re.compile(r"(week|wk|w)? ?\d", re.IGNORECASE)
 TITLE_ROWS = 8
+FEWEST_SHEETS = 4  # The agency's have dozens. A smaller workbook is an analyst's extract.
 MAX_HEADING = 40  # Longer text above a header is part of the title.
 SUMMER = range(21, 40)
 
@@ -40,7 +43,9 @@ Dated = tuple[int, float, When]  # A rate, with its line and its week.
 
 def is_agency_workbook(sheets: list[Sheet]) -> bool:
     """Its other sheets are decoys, which no other reader may take."""
-    return len(sheets) > 3 and any(AGENCY_REPORT.search(_top(sheet)) for sheet in sheets if sheet.in_workbook)
+    if len(sheets) < FEWEST_SHEETS:
+        return False
+    return any(AGENCY_REPORT.search(_top(sheet)) for sheet in sheets if sheet.in_workbook)
 
 
 def read_workbook(sheets: list[Sheet], context: Context) -> list[Reading]:
@@ -169,7 +174,7 @@ def _read(sheet: Sheet, subject: Subject, workbook_date: date | None, context: C
 
 
 def _entry(
-    line: int, rate: float, when: When, subject: Subject, column: Column, published: date | None
+    line: int, rate: float, when: When, subject: Subject, column: Measured, published: date | None
 ) -> Entry:
     try:
         start = week_start(WeekSystem.ISO, when)
@@ -179,28 +184,28 @@ def _entry(
     except Refusal as refusal:
         raise Refusal(f"Line {line}: {refusal}") from None
     return Entry(
-        line,
-        rate,
-        "england",
-        subject.unit,
-        When(start),
-        published,
-        subject.scheme,
-        column.indicator,
-        column.age,
+        line=line,
+        rate=rate,
+        region="england",
+        unit=subject.unit,
+        when=When(start=start),
+        published=published,
+        scheme=subject.scheme,
+        indicator=column.indicator,
+        age=column.age,
     )
 
 
 def _weeks(
     table: Table,
-    columns: dict[int, Column],
-    column: Column,
+    columns: dict[int, Measured],
+    column: Measured,
     subject: Subject,
     published: date | None,
     context: Context,
 ) -> list[When]:
     weeks = read_weeks(table)
-    if all(when.year or when.start or when.end or when.day for when in weeks):
+    if all(when.is_dated for when in weeks):
         return weeks
     # Above age bands, a season is only a caption: the weeks are the last 52.
     if column.season and (column.age == ALL_AGES or not published):
@@ -226,9 +231,13 @@ def _first_week(weeks: list[When]) -> int:
 def _slip(rows: list[Dated]) -> int | None:
     """Seasons side by side share a row for week 53, and one without that week is sometimes pasted over it."""
     for number, (_, _, when) in enumerate(rows):
-        if when.week == 53 and when.year and date(int(when.year), 12, 28).isocalendar().week != 53:
+        if when.week == LEAP_WEEK and when.year and _last_week_of(int(when.year)) != LEAP_WEEK:
             return number
     return None
+
+
+def _last_week_of(year: int) -> int:
+    return date(year, 12, 28).isocalendar().week  # ISO 8601 puts this day in it.
 
 
 def _without_unwatched_summer(rows: list[Dated]) -> list[Dated]:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from surveillance.ages import band_spelt
+from surveillance.ages import band_spelt, not_age_bands
 from surveillance.indicators import ALL_AGES, Unit
 from surveillance.readers.reports.entries import Context, Entry, NotRead, Reading, not_read
 from surveillance.readers.reports.ukhsa_titles import DATAMART, SARI_WATCH
@@ -44,7 +44,7 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
     other_places = {place for place in places if not context.catalogue.matches(place, "uk")}
     if other_places == places:  # Then the checks say how to add a region.
         other_places = set()
-    other_ages = {spelt for spelt in table.texts("age") if spelt and not band_spelt(spelt)}
+    other_ages = not_age_bands(table.texts("age"))
     entries = []
     for line, rate, name, place, age, start in zip(
         table.lines,
@@ -56,9 +56,19 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
         strict=True,
     ):
         if rate is not None and place not in other_places and age not in other_ages:
-            _, indicator, unit, scheme = metrics[simplify(name)]
-            band = band_spelt(age or ALL_AGES)
-            entries.append(Entry(line, rate, place, unit, When(day=start), None, scheme, indicator, band))
+            metric = metrics[simplify(name)]
+            entries.append(
+                Entry(
+                    line=line,
+                    rate=rate,
+                    region=place,
+                    unit=metric.unit,
+                    when=When(day=start),
+                    scheme=metric.scheme,
+                    indicator=metric.indicator,
+                    age=band_spelt(age or ALL_AGES),
+                )
+            )
     notes = (
         not_read("metrics", other_metrics) + not_read("places", other_places) + not_read("ages", other_ages)
     )

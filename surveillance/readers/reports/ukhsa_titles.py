@@ -42,7 +42,9 @@ class Subject(NamedTuple):
     unit: Unit
 
 
-class Column(NamedTuple):
+class Measured(NamedTuple):
+    """What a column holds."""
+
     indicator: str
     age: str
     season: int | None
@@ -66,10 +68,11 @@ def subject_of(title: str, sheet_name: str) -> Subject | None:
     return None
 
 
-def column_of(heading: str, subject: Subject) -> Column | None:
+def column_of(heading: str, subject: Subject) -> Measured | None:
     season = SEASON.search(heading)
     age, rest = band_in(SEASON.sub(" ", PANEL.sub("", heading)))
-    if not heading or not (age or "all ages" in heading.casefold() or not OF_AGES.search(subject.title)):
+    says_its_ages = age or "all ages" in heading.casefold()
+    if not heading or (OF_AGES.search(subject.title) and not says_its_ages):
         return None
     if subject.measure is Measure.CONSULTATIONS:
         indicator, rest = "ili", ILI.sub(" ", rest)
@@ -84,4 +87,4 @@ def column_of(heading: str, subject: Subject) -> Column | None:
     is_share = "%" in heading or "positivity" in heading.casefold()
     if subject.measure is Measure.POSITIVITY and OF_NUMBERS.search(subject.title) and not is_share:
         return None
-    return Column(indicator, age or ALL_AGES, season_of(season[0]) if season else None)
+    return Measured(indicator, age or ALL_AGES, season_of(season[0]) if season else None)

@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from surveillance.errors import Refusal
+from surveillance.readers.dates import FIRST_YEAR, LAST_YEAR
 from surveillance.readers.table import Table
-from surveillance.weeks import WeekSystem, week_end
+from surveillance.weeks import NORTHERN_SEASON_WEEK, WeekSystem, week_end
 
 WEEK = "week|weeknumber|weekno|weeknum|wk|isoweek|epiweek|mmwrweek|yearweek|weeks"
 START = "weekstart|weekstarting|weekstartdate|weekcommencing|weekbeginning|startdate|wc"
@@ -18,7 +20,12 @@ NUMBER = re.compile(r"(?:week|wk|w)? ?(\d{1,2})(?:[.,]0+)?", re.IGNORECASE)
 SEASON = re.compile(r"(\d{4}) ?(?:[-/–_]|to) ?(\d{4}|\d{2})")
 # A season's table may start this long before the season itself: in the north, in week 27 for week 40.
 LEAD_WEEKS = 13
-FIRST_SEASON_WEEK = 40 - LEAD_WEEKS
+FIRST_SEASON_WEEK = NORTHERN_SEASON_WEEK - LEAD_WEEKS
+LEAP_WEEK = 53
+# A week number that falls by more than this is in the next year, rather than out of order. A season's
+# table may leave out its summer, so there a smaller fall will do.
+FALL_INTO_NEXT_YEAR = 26
+FALL_WITHIN_SEASON = 13
 
 
 class When(NamedTuple):
@@ -28,8 +35,13 @@ class When(NamedTuple):
     week: float | None = None
     day: date | None = None  # Its first or its last.
 
+    @property
+    def is_dated(self) -> bool:
+        """Whether it says more than a bare week number."""
+        return bool(self.year or self.start or self.end or self.day)
 
-class Stretch(NamedTuple):
+
+class SeriesSeason(NamedTuple):
     """The rows of one series in one season."""
 
     season: int  # The year in which it starts, or 0 if that is not known.
@@ -55,7 +67,7 @@ def season_of(label: str) -> int | None:
 
 def read_weeks(table: Table) -> list[When]:
     """As far as the table states them, for a table of one series in the north."""
-    return in_seasons(stated_weeks(table), [Stretch(season) for season in stated_seasons(table)])
+    return in_seasons(stated_weeks(table), [SeriesSeason(season) for season in stated_seasons(table)])
 
 
 def stated_weeks(table: Table) -> list[When]:
@@ -64,12 +76,15 @@ def stated_weeks(table: Table) -> list[When]:
     numbered = not first or NUMBER.fullmatch(first) or YEAR_AND_WEEK.fullmatch(first)
     weeks = table.parsed(WEEK, year_and_week) if numbered else [(None, None)] * len(table.rows)
     days = table.dates("date" if numbered else WEEK)
-    found, year, previous = [], None, 0
+    found = []
+    year = None
+    previous = 0
     columns = table.dates(START), table.dates(END), table.numbers("year|isoyear")
     for (own_year, week), day, start, end, stated in zip(weeks, days, *columns, strict=True):
-        if stated is None and year and week and week < previous - 26:
+        if stated is None and year and week and week < previous - FALL_INTO_NEXT_YEAR:
             year += 1
-        year, previous = stated or year, week or previous
+        year = stated or year
+        previous = week or previous
         found.append(When(start, end, own_year or year, week, day))
     return found
 
@@ -87,17 +102,17 @@ def earliest_week(season_week: int) -> int:
     return max(1, season_week - LEAD_WEEKS)
 
 
-def in_seasons(weeks: list[When], stretches: list[Stretch]) -> list[When]:
-    """Each row is dated among those of its own stretch, as the next series starts its season again."""
+def in_seasons(weeks: list[When], seasons: list[SeriesSeason]) -> list[When]:
+    """Each row is dated among those of its own series and season, as the next series starts again."""
     rows = defaultdict(list)
-    for n, stretch in enumerate(stretches):
-        if stretch.season:
-            rows[stretch].append(n)
+    for number, own in enumerate(seasons):
+        if own.season:
+            rows[own].append(number)
     found = list(weeks)
-    for stretch, numbers in rows.items():
-        dated = in_season([weeks[n] for n in numbers], stretch.season, stretch.first_week)
-        for n, when in zip(numbers, dated, strict=True):
-            found[n] = when
+    for own, numbers in rows.items():
+        dated = in_season([weeks[number] for number in numbers], own.season, own.first_week)
+        for number, when in zip(numbers, dated, strict=True):
+            found[number] = when
     return found
 
 
@@ -112,12 +127,18 @@ def _stated_season(cell: str) -> int:
 def in_season(weeks: list[When], season: int, first_week: int = FIRST_SEASON_WEEK) -> list[When]:
     """Gives a year to bare week numbers. A list that starts in its first year turns it where it wraps."""
     numbers = [when.week for when in weeks if when.week]
-    rolling = bool(numbers) and numbers[0] >= first_week
-    found, year, previous = [], season, 0.0
+    starts_in_first_year = bool(numbers) and numbers[0] >= first_week
+    found = []
+    year = season
+    previous = 0.0
     for when in weeks:
-        if when.week and not (when.year or when.start or when.end or when.day):
-            year = year + (when.week < previous - 13) if rolling else season + (when.week < first_week)
-            previous, when = when.week, when._replace(year=year)
+        if when.week and not when.is_dated:
+            if not starts_in_first_year:
+                year = season if when.week >= first_week else season + 1
+            elif when.week < previous - FALL_WITHIN_SEASON:
+                year += 1
+            previous = when.week
+            when = when._replace(year=year)
         found.append(when)
     return found
 
@@ -126,11 +147,47 @@ def up_to(weeks: list[When], published: date) -> list[When]:
     """Gives a year to bare ISO week numbers, counting back from a report's date."""
     latest = WeekSystem.ISO.start_of(published)
     year, following, _ = latest.isocalendar()
-    following += week_end(latest) == published
+    if published == week_end(latest):  # A report of a Sunday may hold that very week.
+        following += 1
     found = []
     for when in reversed(weeks):
         if when.week:
-            year -= when.week >= following
-            following, when = int(when.week), when._replace(year=year)
+            if when.week >= following:
+                year -= 1
+            following = int(when.week)
+            when = when._replace(year=year)
         found.append(when)
     return found[::-1]
+
+
+@lru_cache(maxsize=8192)
+def week_start(system: WeekSystem, when: When) -> date:
+    """The first day of the week, if all the ways in which it is given agree."""
+    start, end, year, week, first_or_last = when
+    if first_or_last and _is_last_day(system, first_or_last):
+        end = first_or_last
+    elif first_or_last:
+        start = first_or_last
+    if start and system.start_of(start) != start:
+        raise Refusal(f"A week cannot start on {start:%A} {start}: here weeks are {system.description}.")
+    if end and not _is_last_day(system, end):
+        raise Refusal(f"A week cannot end on {end:%A} {end}: here weeks are {system.description}.")
+    starts = {system.start_of(day) for day in (start, end) if day}
+    if week is not None and year is not None:
+        starts.add(_numbered(system, year, week))
+    elif week is not None and not starts:
+        raise Refusal("The file gives week numbers but no year. Give the season's first year (--season).")
+    if len(starts) != 1:
+        raise Refusal("The dates and the week number disagree." if starts else "This rate has no week.")
+    return starts.pop()
+
+
+def _is_last_day(system: WeekSystem, day: date) -> bool:
+    return day == week_end(system.start_of(day))
+
+
+def _numbered(system: WeekSystem, year: float, week: float) -> date:
+    are_whole = year % 1 == 0 and week % 1 == 0
+    if not (are_whole and FIRST_YEAR <= year <= LAST_YEAR and 1 <= week <= LEAP_WEEK):
+        raise Refusal(f"There is no week {week:g} of {year:g}.")
+    return system.numbered(int(year), int(week))

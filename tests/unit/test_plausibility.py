@@ -1,0 +1,38 @@
+"""Rates that are possible, but look like a mistake."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from surveillance.readers.reports.entries import SeriesKey
+from surveillance.readers.reports.plausibility import doubts
+
+ILI = SeriesKey("wales", "ili", "all")
+STEADY = [10, 10, 10, 10, 10]
+
+
+def weekly(rates, first=0):
+    return {date(2024, 1, 1) + timedelta(weeks=week): rate for week, rate in enumerate(rates, first)}
+
+
+@pytest.mark.parametrize(
+    ("given", "doubt"),
+    [
+        (weekly([12, 14], first=5), None),
+        (weekly([100] * 5), "the rates are about 10 times the stored ones. Check the unit."),
+        (weekly([10, 80], first=4), "80 in the week of 2024-02-05 jumps from 10 in the week of 2024-01-29."),
+        # A whole file that comes again, with its first week mistyped.
+        (
+            weekly([90, 10, 10, 10, 10]),
+            "90 in the week of 2024-01-01 jumps from 10 in the week of 2024-01-08.",
+        ),
+    ],
+)
+def test_a_slip_is_pointed_out_once(given, doubt):
+    assert list(doubts(weekly(STEADY), given, ILI)) == ([doubt] if doubt else [])
+
+
+def test_a_jump_that_is_stored_already_or_in_an_age_band_passes():
+    jumping = weekly([10, 10, 90, 10, 10])
+    assert list(doubts(jumping, jumping, ILI)) == []
+    assert list(doubts({}, jumping, ILI._replace(age="0-4"))) == []
