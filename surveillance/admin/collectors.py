@@ -6,10 +6,11 @@ from django.http import HttpRequest
 from surveillance import tasks
 from surveillance.actions.collecting import add_collector
 from surveillance.models import Collector, Run
-from surveillance.models.collectors import spending_month
+from surveillance.models.collectors import MILLS_A_DOLLAR
 from surveillance.sources.services import SERVICES
 
 STATE = ["source", "started", "reached", "problem", "remarks", "outages"]
+OUTAGES_SHOWN = 20
 
 
 @admin.register(Collector)
@@ -25,14 +26,7 @@ class CollectorAdmin(admin.ModelAdmin[Collector]):
             settings = [name for service in SERVICES.values() for name in service.settings]
             return ["service", "region", "enabled", *settings]
         spending = ["this_month"] if "monthly_cap" in obj.traits.settings else []
-        return [
-            "service",
-            "region",
-            "enabled",
-            *obj.traits.settings,
-            *spending,
-            *STATE,
-        ]
+        return ["service", "region", "enabled", *obj.traits.settings, *spending, *STATE]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Collector | None = None) -> list[str]:
         return ["service", "region", "this_month", *STATE] if obj else []
@@ -42,17 +36,16 @@ class CollectorAdmin(admin.ModelAdmin[Collector]):
 
     @admin.display(description="Spent this month")
     def this_month(self, collector: Collector) -> str:
-        return f"${collector.spent.get(spending_month(), 0) / 1000:.2f}"
+        return f"${collector.spent_this_month / MILLS_A_DOLLAR:.2f}"
 
     @admin.display
     def remarks(self, collector: Collector) -> str:
-        return "\n".join(
-            Run.objects.filter(source=collector.source).values_list("notes", flat=True).first() or []
-        )
+        latest = Run.objects.filter(source=collector.source).first()
+        return "\n".join(latest.notes) if latest else ""
 
     @admin.display
     def outages(self, collector: Collector) -> str:
-        return "\n".join(map(str, collector.gaps.all()[:20])) or "None"
+        return "\n".join(map(str, collector.gaps.all()[:OUTAGES_SHOWN])) or "None"
 
     def save_model(self, request: HttpRequest, obj: Collector, form: Any, change: bool) -> None:
         if change:

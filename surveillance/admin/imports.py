@@ -26,11 +26,11 @@ from surveillance.readers.posts.unpacking import chunks_of
 Status = Run.Status
 
 
-class RegionForm(forms.Form):
+class DefaultRegionForm(forms.Form):
     region = RegionField(required=False, help_text="For posts that have no location.")
 
 
-class ArchiveForm(RegionForm):
+class ArchiveForm(DefaultRegionForm):
     file = forms.FileField(
         help_text="From Twitter, twarc, rtweet, snscrape, twint, Bluesky, Mastodon or Reddit, or any table "
         "of times and texts. It may be compressed, and up to 2 GB."
@@ -60,11 +60,15 @@ class PostImportAdmin(UploadAdmin):
         return PostImport.objects.filter(kind=Run.Kind.POSTS)
 
     def accept(self, request: HttpRequest, form: forms.Form) -> HttpResponse:
-        file, source, region, kind = (
-            form.cleaned_data[name] for name in ("file", "source", "region", "kind")
-        )
+        given = form.cleaned_data
+        file = given["file"]
         check_archive_size(file.size)
-        run = begin_import(file.name, source_name=source, region=region, filtered=kind == "filtered")
+        run = begin_import(
+            file.name,
+            source_name=given["source"],
+            region=given["region"],
+            filtered=given["kind"] == "filtered",
+        )
         previews.begin_preview(run, [(file.name, chunks_of(file.file))])
         return redirect("admin:surveillance_postimport_change", run.pk)
 
@@ -97,8 +101,11 @@ class PostImportAdmin(UploadAdmin):
                         tasks.cut_archive.later(run.pk)
                 elif "cancel" in request.POST:
                     previews.cancel_preview(run)
-                else:
-                    (removal.begin_undo if "undo" in request.POST else removal.begin_erasing)(run)
+                elif "undo" in request.POST:
+                    removal.begin_undo(run)
+                    tasks.remove_import.later(run.pk)
+                elif "erase" in request.POST:
+                    removal.begin_erasing(run)
                     tasks.remove_import.later(run.pk)
         except Refusal as refusal:
             messages.error(request, str(refusal))
@@ -108,9 +115,10 @@ class PostImportAdmin(UploadAdmin):
         return redirect(request.path)
 
     def _preview(self, request: HttpRequest, run: Run) -> HttpResponse:
-        opening, data = Opening(kept_files(run.pk)), request.POST or None
+        opening = Opening(kept_files(run.pk))
+        data = request.POST or None
         glimpse = opening.glimpse()
-        form = RegionForm(data, initial={"region": run.region})
+        form = DefaultRegionForm(data, initial={"region": run.region})
         mapping_form = MappingForm(data, glimpse, COLUMNS, run.mapping) if glimpse else None
         if form.is_valid() and mapping_form and mapping_form.is_valid():
             previews.revise_preview(
@@ -120,15 +128,13 @@ class PostImportAdmin(UploadAdmin):
                 header=mapping_form.glimpse.key,
             )
             return redirect(request.path)
-        sample = opening.sample(run.mapping)
-        needs_region = not run.region and bool(sample.posts) and not any(post.where for post in sample.posts)
+        sample = previews.first_records(run, opening)
         context = {
             "run": run,
             "sample": sample,
-            "needs_region": needs_region,
             # Later records may be better than the first, or settle how their dates are written.
-            "may_import": (sample.posts and not needs_region) or not opening.is_whole,
-            "asking": needs_region or not sample.posts or data is not None,
+            "may_import": sample.any_would_count or not opening.is_whole,
+            "asking": not sample.any_would_count or data is not None,
             "form": form,
             "mapping_form": mapping_form,
         }

@@ -14,6 +14,7 @@ from surveillance.sources.articles import MAX_ARTICLES, curated_articles
 from surveillance.sources.services import Service, service_labels, service_named
 
 MAX_QUIET = timedelta(days=3)
+MILLS_A_DOLLAR = 1000  # Spending is kept in these.
 
 
 def spending_month() -> str:
@@ -87,6 +88,10 @@ class Collector(models.Model):
     @property
     def traits(self) -> Service:
         return service_named(self.service)
+
+    @property
+    def spent_this_month(self) -> int:
+        return int(self.spent.get(spending_month(), 0))
 
     def centres(self) -> list[Location]:
         inside = Location.objects.filter(pk__in=Location.objects.pooled_by([self.region]))

@@ -51,12 +51,12 @@ class RegionManager(models.Manager["Region"]):
         )
 
     def made_from(self, known: KnownRegion) -> "Region":
-        """A division that is new takes after its country. Its population is left for an analyst to enter."""
+        """A division that is new takes after its country."""
         if not known.is_new:
             return self.get(code=known.code)
         country = self.get(code=known.code.partition("-")[0])
-        inherited = {name: getattr(country, name) for name in INHERITED}
-        division = self.create(code=known.code, name=known.name, kind="division", population=0, **inherited)
+        division = country.taken_after(code=known.code, name=known.name, kind="division")
+        division.save()
         country.parts.add(division)
         return division
 
@@ -146,6 +146,10 @@ class Region(models.Model):
     @property
     def excluded_years(self) -> set[int]:
         return {int(year) for year in self.excluded_seasons.replace(",", " ").split()}
+
+    def taken_after(self, **fields: str) -> "Region":
+        """A new region, unsaved, with this one's conventions. Its population is not known yet."""
+        return Region(population=0, **{name: getattr(self, name) for name in INHERITED}, **fields)
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))

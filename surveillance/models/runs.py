@@ -14,6 +14,7 @@ from surveillance.models.sources import Source
 
 # More would bury the summary.
 MAX_NOTES = 100
+# The order in which a summary gives its counts. Any other follows these.
 FIRST_COUNTS = ("counted", "stored", "duplicate", "repost", "unlocated", "new markers", "new", "estimates")
 
 
@@ -85,15 +86,21 @@ class Run(Explained):
     def add_notes(self, notes: list[str]) -> None:
         self.notes = [*self.notes, *notes][:MAX_NOTES]
 
+    def release_source(self) -> None:
+        """Deletes its source if that has nothing else, which frees the name. Call it as the sole writer."""
+        for source in Source.objects.filter(pk=self.source_id or 0):
+            source.delete_if_empty()
+
     def cover(self, file: int, first_day: date, last_day: date, locations: Collection[int]) -> None:
         """Call it as the sole writer, and save the run."""
         self.first_day = min(first_day, self.first_day or first_day)
         self.last_day = max(last_day, self.last_day or last_day)
         self.locations.add(*locations)
-        span = self.spans.filter(file=file).first() or Span(
-            run=self, file=file, first_day=first_day, last_day=last_day
-        )
-        span.first_day, span.last_day = min(span.first_day, first_day), max(span.last_day, last_day)
+        span = self.spans.filter(file=file).first()
+        if span is None:
+            span = Span(run=self, file=file, first_day=first_day, last_day=last_day)
+        span.first_day = min(span.first_day, first_day)
+        span.last_day = max(span.last_day, last_day)
         span.locations = sorted({*span.locations, *locations})
         span.save()
 

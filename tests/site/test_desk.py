@@ -58,6 +58,34 @@ def test_a_preview_counts_nothing_and_is_imported_once_however_often_it_is_confi
     assert Run.objects.get(kind="posts").counts_text.startswith("1 stored, 0 duplicate")
 
 
+def test_a_preview_says_where_each_post_would_count(analyst):
+    posts = [post(1, **LEEDS), post(2, user_location="Austin, TX"), post(3, user_location="Paris")]
+    page = analyst.get(preview_posts(analyst, "\n".join(posts)))
+    assert [str(shown.location) for shown in page.context["sample"].posts] == ["Leeds", "Texas", "None"]
+    assert "3 posts (1 unlocated)" in page.text
+
+
+def test_posts_that_would_count_nowhere_cannot_be_imported_until_they_have_a_region(analyst):
+    address = preview_posts(analyst, post(1, user_location="Paris"))
+    page = analyst.get(address).text
+    assert "None of these posts could be placed" in page
+    assert 'name="confirm"' not in page
+    page = analyst.post(address, {"reread": "1", "region": "fr"}, follow=True).text
+    assert "Paris → France" in page
+    assert 'name="confirm"' in page
+
+
+def test_the_preview_of_a_file_without_posts_says_so(analyst):
+    assert "No post was found" in analyst.get(preview_posts(analyst, "when,says\n2020-01-06,flu")).text
+
+
+def test_a_form_sent_without_a_button_deletes_no_text(run, analyst, workers):
+    run.load("import_posts", [post(1, "Zebra flu", **LEEDS)])
+    with workers():
+        analyst.post(f"{ADMIN}postimport/{Run.objects.get().pk}/change/")
+    assert Post.objects.get().text == "Zebra flu"
+
+
 def test_a_preview_that_is_cancelled_or_left_leaves_nothing(analyst):
     preview_posts(analyst, post(1), source="left")
     Run.objects.update(started_at=timezone.now() - timedelta(days=2))

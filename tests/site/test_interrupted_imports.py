@@ -40,7 +40,7 @@ def test_an_undo_waits_for_an_import_that_has_skipped_its_posts(run):
     run.load("import_posts", FIRST)
     first, again = Run.objects.get(kind="posts"), importing.begin_import("again")
     with attending(again):
-        (part,) = importing.parts_of(again.pk, files(FIRST))
+        _, (part,) = importing.parts_of(again.pk, files(FIRST))
         importing.import_part(again.pk, part)
         with pytest.raises(CommandError, match="Wait until that import has finished"):
             run("undo_import", first.pk)

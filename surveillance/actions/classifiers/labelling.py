@@ -38,7 +38,8 @@ def least_certain(language: str, count: int) -> list[tuple[int, str]]:
     texts = list(ids)
     if classifier := classifier_in_use(language):
         related, infection, _ = np.nan_to_num(classifier.probabilities(texts), nan=1).T
-        texts = [texts[n] for n in np.argsort(np.abs(related * infection - 0.5), kind="stable")]
+        certainty = np.abs(related * infection - 0.5)
+        texts = [texts[n] for n in np.argsort(certainty, kind="stable")]
     return [(ids[text], text) for text in texts[:count]]
 
 
@@ -69,4 +70,4 @@ def site_labels(language: str) -> Labelled:
 def judged_posts(language: str) -> dict[str, tuple[bool | None, ...]]:
     judged = PostLabel.objects.filter(post__location__region__language=language, related__isnull=False)
     rows = judged.order_by("pk").values_list("post__text", "related", "infection", "about_self")
-    return {row[0]: row[1:] for row in rows if row[0]}
+    return {text: tuple(labels) for text, *labels in rows if text}

@@ -11,7 +11,7 @@ from surveillance.classify.learning import learn, update
 from surveillance.classify.measures import best_f1
 from surveillance.classify.model import Classifier, shipped
 from surveillance.classify.versions import SHIPPED, shipped_error_rates, shipped_version, version_of
-from surveillance.errors import Refusal
+from surveillance.errors import Refusal, describe
 from surveillance.models import TrainedClassifier
 from surveillance.models.site import sole_writer
 from surveillance.readers.labels import Labelled, check_classes
@@ -29,7 +29,8 @@ def retrain(candidate: TrainedClassifier) -> None:
     if candidate.status != Status.TRAINING:
         return
     try:
-        language, labelled = candidate.language, site_labels(candidate.language)
+        language = candidate.language
+        labelled = site_labels(language)
         check_classes(labelled)
         in_use = classifier_in_use(language)
         old = best_f1(labelled.labels, in_use.probabilities(labelled.texts)) if in_use else {}
@@ -41,9 +42,11 @@ def retrain(candidate: TrainedClassifier) -> None:
         candidate.error_rates = _error_rates(model, labelled, held_out)
         candidate.version = version_of(candidate.content)
         candidate.scores = [[task, old.get(task), score] for task, score in new.items()]
-        candidate.posts, candidate.status = len(labelled.texts), Status.CANDIDATE
+        candidate.posts = len(labelled.texts)
+        candidate.status = Status.CANDIDATE
     except Exception as error:
-        candidate.status, candidate.error = Status.FAILED, str(error)
+        candidate.status = Status.FAILED
+        candidate.error = describe(error)
         raise
     finally:
         candidate.save()
@@ -65,11 +68,8 @@ def adopt(candidate: TrainedClassifier) -> None:
     """Stored posts are classified again at the next recount."""
     with sole_writer():
         rows = TrainedClassifier.objects.filter(language=candidate.language)
-        if (
-            not rows.filter(pk=candidate.pk, status__in=[Status.CANDIDATE, Status.DISCARDED])
-            .exclude(posts=0)
-            .exists()
-        ):
+        trained = rows.filter(status__in=[Status.CANDIDATE, Status.DISCARDED], posts__gt=0)
+        if not trained.filter(pk=candidate.pk).exists():
             raise Refusal(f"{candidate} is not waiting to be adopted.")
         rows.filter(status=Status.IN_USE).update(status=Status.DISCARDED)
         rows.filter(pk=candidate.pk).update(status=Status.IN_USE)

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from importlib import import_module
+from itertools import chain, count
 from types import ModuleType
 
 from django.utils import timezone
@@ -17,7 +18,7 @@ from surveillance.sources.services import SERVICES
 
 def add_collector(collector: Collector) -> None:
     """With a source of its own, since a new source must not look like flu in an old one."""
-    names = (str(collector) + (f"-{number}" if number > 1 else "") for number in range(1, 1000))
+    names = chain([str(collector)], (f"{collector}-{number}" for number in count(2)))
     with sole_writer():
         name = next(name for name in names if not Source.objects.filter(name__iexact=name).exists())
         collector.source = Source.objects.create(name=name, kind=collector.traits.source_kind)
@@ -78,8 +79,9 @@ def discover_in_collected_posts() -> None:
     with_text = [service.name for service in SERVICES.values() if service.keeps_text]
     for collector in Collector.objects.filter(service__in=with_text, enabled=True):
         last_day = collector.region.today().replace(day=1) - timedelta(1)
-        if not Finding.objects.filter(source=collector.source, first_day=last_day.replace(day=1)).exists():
-            discover_markers(collector.source, last_day.replace(day=1), last_day)
+        first_day = last_day.replace(day=1)
+        if not Finding.objects.filter(source=collector.source, first_day=first_day).exists():
+            discover_markers(collector.source, first_day, last_day)
 
 
 def named_collectors(name: str | None) -> list[Collector]:

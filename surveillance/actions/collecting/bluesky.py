@@ -21,32 +21,44 @@ from surveillance.readers.posts.batch import check
 from surveillance.readers.posts.bluesky import Event
 from surveillance.sources import http, jetstream
 from surveillance.sources.jetstream import OVERLAP, SECOND
+from surveillance.weeks import SECONDS_A_DAY
 
 # Jetstream keeps 36 hours, so a new source starts with most of that.
 FIRST_REPLAY = 35 * 3600 * SECOND
 # A stream that resumes later than this after the cursor has lost posts.
 GAP = 300 * SECOND
+# An event from further ahead has a wrong clock, and would take the cursor with it.
+FURTHEST_AHEAD = SECONDS_A_DAY * SECOND
 BATCH_EVENTS = 20_000
 SAMPLE_EVENTS = 200  # Most events are posts.
 
 
 def collect(collector: Collector, run: Run) -> None:
     """Up to the present. It connects again for as long as that brings anything."""
-    now, failures = round(time.time() * SECOND), 0
+    now = round(time.time() * SECOND)
+    fruitless = 0  # Connections in a row that brought nothing.
     while True:
-        before = collector.cursor.get("time_us")
+        before = _reached(collector)
         try:
             for events in _batches(collector, now):
                 _store(collector, run, events)
             return
         except jetstream.Dropped as dropped:
-            reached = collector.cursor.get("time_us", 0)
-            if now - reached < GAP and reached != before:
+            if _reached(collector) == before:
+                if fruitless == len(http.PAUSES):
+                    raise
+                pause = http.PAUSES[fruitless]
+                fruitless += 1
+            elif now - _reached(collector) < GAP:
                 return
-            failures = failures + 1 if reached == before or not reached else 0
-            if failures > len(http.PAUSES):
-                raise
-            http.wait(str(dropped), dropped.seconds or (http.PAUSES[failures - 1] if failures else 0))
+            else:
+                pause = fruitless = 0
+            http.wait(str(dropped), dropped.seconds or pause)
+
+
+def _reached(collector: Collector) -> int:
+    """The time of the last event that was stored, or 0."""
+    return int(collector.cursor.get("time_us", 0))
 
 
 def sample(collector: Collector) -> str:
@@ -60,9 +72,10 @@ def sample(collector: Collector) -> str:
 
 def _batches(collector: Collector, now: int) -> Iterator[list[Event]]:
     """The new events of one connection. What came before a drop still comes out."""
-    cursor = collector.cursor.get("time_us", 0)
+    cursor = _reached(collector)
     last = jetstream.Position(cursor or now - FIRST_REPLAY, collector.cursor.get("seq", 0))
-    batch, first = [], True
+    batch = []
+    first = True
     try:
         with closing(jetstream.events_after(settings.JETSTREAM_URL, last)) as events:
             for event in events:
@@ -71,7 +84,7 @@ def _batches(collector: Collector, now: int) -> Iterator[list[Event]]:
                     gap = {"end": _moment(event.time_us)}
                     Gap.objects.update_or_create(collector=collector, start=_moment(cursor), defaults=gap)
                 first = False
-                if last.time_us - OVERLAP <= event.time_us < now + 86_400 * SECOND:
+                if last.time_us - OVERLAP <= event.time_us < now + FURTHEST_AHEAD:
                     batch.append(event)
                     if event.time_us >= now:
                         break
@@ -116,7 +129,7 @@ def _store(collector: Collector, run: Run, events: list[Event]) -> None:
     kept = prepared.posts.filter("keeps_text")
     deleted = hashes([event.uri for event in events if event.withdrawn and event.uri])
     gone = hashes([event.author for event in events if event.withdrawn and not event.uri])
-    reached = max(collector.cursor.get("time_us", 0), *(event.time_us for event in events))
+    reached = max(_reached(collector), *(event.time_us for event in events))
     recent |= {key: event.time_us for key, event in new.items()}
     with advancing(collector, run):
         counts = Counter(counted=prepared.store(), stored=len(kept))
@@ -130,10 +143,8 @@ def _store(collector: Collector, run: Run, events: list[Event]) -> None:
         for withdrawn in (LivePost.objects.filter(key__in=deleted), LivePost.objects.filter(author__in=gone)):
             counts["deleted"] += erase_text(list(withdrawn.values_list("pk", flat=True)))
         run.add_counts(counts)
-        collector.started, collector.reached = (
-            collector.started or _moment(events[0].time_us),
-            _moment(reached),
-        )
+        collector.started = collector.started or _moment(events[0].time_us)
+        collector.reached = _moment(reached)
         collector.cursor = {
             "time_us": reached,
             "seq": events[-1].seq,

@@ -57,7 +57,8 @@ def collect(collector: Collector, run: Run) -> None:
 
 
 def sample(collector: Collector) -> str:
-    client, article = _client(collector), collector.titles()[0]
+    client = _client(collector)
+    article = collector.titles()[0]
     title, *redirects = client.titles_of([article])[article]
     today = timezone.now().date()
     views = client.views(title, today - OVERLAP, today - DAY)
@@ -79,7 +80,8 @@ class _Views:
     """A collector's titles. Each is saved as it is read, so that an interruption loses nothing."""
 
     def __init__(self, collector: Collector) -> None:
-        self.collector, self.client = collector, _client(collector)
+        self.collector = collector
+        self.client = _client(collector)
         self.yesterday = timezone.now().date() - DAY
         self._rows = {row.title: row for row in collector.title_views.all()}
 

@@ -15,7 +15,7 @@ from surveillance.actions.collecting.cursor import advancing
 from surveillance.actions.posts.storing import Prepared
 from surveillance.errors import Refusal
 from surveillance.models import Collector, Gap, Location, Run, SignalRow
-from surveillance.models.collectors import spending_month
+from surveillance.models.collectors import MILLS_A_DOLLAR, spending_month
 from surveillance.readers.posts.batch import check
 from surveillance.sources import x
 from surveillance.text.language import seed_words
@@ -23,6 +23,7 @@ from surveillance.text.language import seed_words
 DAY = timedelta(1)
 # X refuses a period that ends in the last seconds, or starts over seven days ago.
 MARGIN = timedelta(minutes=10)
+NO_MORE_PAGES = ""
 
 
 def collect(collector: Collector, run: Run) -> None:
@@ -54,8 +55,13 @@ def _client() -> x.Client:
 
 
 def _circle(collector: Collector, centre: Location, day: date) -> x.Circle:
-    point = centre.latitude or 0, centre.longitude or 0
-    return x.Circle(*point, centre.radius_km, collector.start_of(day), collector.start_of(day + DAY))
+    return x.Circle(
+        latitude=centre.latitude or 0,
+        longitude=centre.longitude or 0,
+        radius_km=centre.radius_km,
+        start=collector.start_of(day),
+        end=collector.start_of(day + DAY),
+    )
 
 
 def _next_day(collector: Collector, run: Run) -> date:
@@ -65,15 +71,17 @@ def _next_day(collector: Collector, run: Run) -> date:
         return day
     with advancing(collector, run):
         if day:
-            start, end = collector.reached or collector.start_of(day), {"end": collector.start_of(oldest)}
-            Gap.objects.update_or_create(collector=collector, start=start, defaults=end)
+            start = collector.reached or collector.start_of(day)
+            Gap.objects.update_or_create(
+                collector=collector, start=start, defaults={"end": collector.start_of(oldest)}
+            )
         collector.cursor = {"day": oldest.isoformat(), "totals": {}}
     return oldest
 
 
 def _search(collector: Collector, run: Run, client: x.Client, centre: Location, day: date) -> None:
     circle = _circle(collector, centre, day)
-    while collector.cursor.get("page") != "":
+    while collector.cursor.get("page") != NO_MORE_PAGES:
         size = min(_left(collector, x.MIN_PAGE * x.POST_PRICE) // x.POST_PRICE, x.MAX_PAGE)
         # Charged in full beforehand, so that a crash cannot take spending past the cap.
         _charge(collector, size * x.POST_PRICE)
@@ -111,7 +119,8 @@ def _search(collector: Collector, run: Run, client: x.Client, centre: Location, 
 
 def _close_day(collector: Collector, run: Run, day: date) -> None:
     """With its totals, the day becomes one that the models can use."""
-    by_centre, totals = {int(pk): total for pk, total in collector.cursor["totals"].items()}, Counter[int]()
+    by_centre = {int(pk): total for pk, total in collector.cursor["totals"].items()}
+    totals = Counter[int]()
     for centre, total in by_centre.items():
         totals.update(dict.fromkeys(Location.objects.regions_of([centre]), total))
     with advancing(collector, run):
@@ -120,17 +129,16 @@ def _close_day(collector: Collector, run: Run, day: date) -> None:
             SignalRow(source=collector.source, region_id=region, day=day, total=total, values=b"")
             for region, total in totals.items()
         )
-        run.cover(day.toordinal(), day, day, by_centre)
+        run.cover(file=day.toordinal(), first_day=day, last_day=day, locations=by_centre)
         run.add_counts({"days": 1})
         collector.cursor = {"day": (day + DAY).isoformat(), "totals": {}}
-        collector.started, collector.reached = (
-            collector.started or collector.start_of(day),
-            collector.start_of(day + DAY),
-        )
+        collector.started = collector.started or collector.start_of(day)
+        collector.reached = collector.start_of(day + DAY)
 
 
 def _left(collector: Collector, needed: int) -> int:
-    left = int(collector.monthly_cap * 1000) - int(collector.spent.get(spending_month(), 0))
+    """What this month's cap still allows, unless that is less than is `needed`."""
+    left = int(collector.monthly_cap * MILLS_A_DOLLAR) - collector.spent_this_month
     if left < needed:
         raise Refusal(
             f"The spending cap of ${collector.monthly_cap} is reached. Raise it, or wait for next month."
@@ -139,5 +147,5 @@ def _left(collector: Collector, needed: int) -> int:
 
 
 def _charge(collector: Collector, amount: int) -> None:
-    collector.spent[spending_month()] = max(collector.spent.get(spending_month(), 0) + amount, 0)
+    collector.spent[spending_month()] = max(collector.spent_this_month + amount, 0)
     collector.save(update_fields=["spent"])

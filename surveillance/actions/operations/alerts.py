@@ -11,6 +11,8 @@ from surveillance.models.jobs import lease
 from surveillance.models.site import SIMULATED_LABEL
 from surveillance.queries.concerns import concerns
 
+HEADLINE_LENGTH = 120
+
 
 def tell_analysts() -> None:
     with lease("alerts") as held:
@@ -45,4 +47,5 @@ def _send(messages: list[str], addresses: list[str]) -> None:
     body += (
         f"\nEach is sent once. Those still open are under Alerts in the admin: {settings.SITE_URL}/admin/\n"
     )
-    send_mail(f"{name}: {' '.join(messages[0].split())[:120]}{more}", body, None, addresses)
+    headline = " ".join(messages[0].split())[:HEADLINE_LENGTH]
+    send_mail(subject=f"{name}: {headline}{more}", message=body, from_email=None, recipient_list=addresses)

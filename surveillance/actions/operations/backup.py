@@ -8,6 +8,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from itertools import product
 from typing import IO, Any
 
 import orjson
@@ -133,7 +134,8 @@ def restore(file: IO[bytes], progress: ShowProgress) -> int:
 
 
 def _drop_empty_site() -> None:
-    tables, quote = _tables(), connection.ops.quote_name
+    tables = _tables()
+    quote = connection.ops.quote_name
     with connection.cursor() as cursor:
         for table in {"auth_user", "surveillance_run", "surveillance_labelfile"}.intersection(tables):
             cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
@@ -148,13 +150,13 @@ def _drop_empty_site() -> None:
 
 def _load(records: Iterator[Any], tables: list[str], progress: ShowProgress) -> int:
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
-    total, complete = 0, False
+    total = 0
+    complete = False
     for block in records:
         complete = block.get("end") == total
-        for row in block.get("rows", ()):
-            for n in block["binary"]:
-                row[n] = base64.b64decode(row[n])
         if "rows" in block:
+            for row, column in product(block["rows"], block["binary"]):
+                row[column] = base64.b64decode(row[column])
             insert_rows(block["table"], block["columns"], block["rows"])
             total += len(block["rows"])
             progress(f"{total:,} rows restored")

@@ -17,6 +17,7 @@ from surveillance.models import Collector, Feed
 from surveillance.sources import failures, http
 
 MAIL = "mail"
+FIRST_FAILURE_CODE = 400  # In SMTP.
 
 
 class Check(NamedTuple):
@@ -45,10 +46,10 @@ def carry_out(check: Check, timeout: float) -> Verdict:
     started = time.monotonic()
     try:
         with http.single_attempt(timeout):
-            works, detail = True, check.attempt()
+            detail = check.attempt()
     except Exception as error:  # Whatever a changed reply does to a reader, the other checks go on.
-        works, detail = False, describe(error)
-    return Verdict(works, time.monotonic() - started, detail)
+        return Verdict(works=False, seconds=time.monotonic() - started, detail=describe(error))
+    return Verdict(works=True, seconds=time.monotonic() - started, detail=detail)
 
 
 def _try_mail(timeout: float, mail_to: str) -> str:
@@ -57,8 +58,13 @@ def _try_mail(timeout: float, mail_to: str) -> str:
     try:
         with mail.get_connection(timeout=timeout) as connection:
             if mail_to:
-                subject, body = "Flu Detector: a test", "Alerts from this site can reach you.\n"
-                mail.send_mail(subject, body, None, addresses, connection=connection)
+                mail.send_mail(
+                    subject="Flu Detector: a test",
+                    message="Alerts from this site can reach you.\n",
+                    from_email=None,
+                    recipient_list=addresses,
+                    connection=connection,
+                )
                 return f"{server} took a test message for {mail_to}."
             if smtp := getattr(connection, "connection", None):
                 _offer_envelope(smtp, addresses)
@@ -81,10 +87,10 @@ def _offer_envelope(smtp: smtplib.SMTP, addresses: list[str]) -> None:
     """All of sending but the message, so that a refused sender or recipient shows."""
     smtp.ehlo_or_helo_if_needed()
     code, reason = smtp.mail(settings.DEFAULT_FROM_EMAIL)
-    if code >= 400:
+    if code >= FIRST_FAILURE_CODE:
         raise smtplib.SMTPSenderRefused(code, reason, settings.DEFAULT_FROM_EMAIL)
     for address in addresses:
         code, reason = smtp.rcpt(address)
-        if code >= 400:
+        if code >= FIRST_FAILURE_CODE:
             raise smtplib.SMTPRecipientsRefused({address: (code, reason)})
     smtp.rset()

@@ -18,27 +18,30 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 # Each takes about 400 MB, so two keep an import within a gigabyte.
 DEFAULT_PROCESSES = min(os.cpu_count() or 1, 2)
+# Work that takes less is done sooner than processes are started for it.
+WORTH_STARTING_SECONDS = 3
 
 
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], processes: int, weight: Callable[[Item], float]
 ) -> Iterator[Result]:
     """Results in order. Starting processes pays only if the items' `weight`, in seconds, comes to a few."""
-    items, first, seconds = iter(items), deque[Item](), 0.0
+    items = iter(items)
+    first = deque[Item]()
+    seconds = 0.0
     # Other processes could not see an open transaction.
-    while (
-        processes > 1
-        and not connection.in_atomic_block
-        and seconds < 3
-        and (item := next(items, None)) is not None
-    ):
-        first.append(item)
-        seconds += weight(item)
+    if processes > 1 and not connection.in_atomic_block:
+        for item in items:
+            first.append(item)
+            seconds += weight(item)
+            if seconds >= WORTH_STARTING_SECONDS:
+                break
+    # Each is taken out in its turn, so that its memory is freed.
     items = chain((first.popleft() for _ in range(len(first))), items)
-    if seconds < 3:
+    if seconds < WORTH_STARTING_SECONDS:
         yield from map(work, items)
         return
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _start)
+    pool = ProcessPoolExecutor(processes, mp_context=multiprocessing.get_context("spawn"), initializer=_start)
     try:
         waiting: deque[Future[Result]] = deque()
         for item in items:

@@ -26,11 +26,13 @@ def check_archive_size(size: int) -> None:
 
 def keep_archive(run: Run, files: Iterable[File]) -> None:
     """A piece at a time, so that other writers get their turn."""
-    archive, size = Archive.objects.create(run=run), 0
+    archive = Archive.objects.create(run=run)
+    size = 0
     with ending_on_failure(run):
         for name, chunks in files:
             while content := b"".join(islice(chunks, PIECE_CHUNKS)):
-                check_archive_size(size := size + len(content))
+                size += len(content)
+                check_archive_size(size)
                 ArchivePiece.objects.create(archive=archive, file=name, content=content)
 
 
@@ -39,8 +41,9 @@ def cut_archive(run_id: int) -> Iterator[int]:
     archives = Archive.objects.filter(pk=run_id)
     yield from list(ArchivePart.objects.filter(archive=run_id).values_list("pk", flat=True))
     made = archives.values_list("parts_made", flat=True).first() or 0
-    for number, part in islice(enumerate(parts_of(run_id, kept_files(run_id))), made, None):
-        content = zlib.compress(part.content, 1)
+    _, parts = parts_of(run_id, kept_files(run_id))
+    for number, part in islice(enumerate(parts), made, None):
+        content = zlib.compress(part.content, level=zlib.Z_BEST_SPEED)
         with transaction.atomic():
             if not archives.filter(parts_made=number).update(parts_made=F("parts_made") + 1):
                 return  # It was undone, or another worker is at it.

@@ -51,14 +51,15 @@ class CellCounts:
 
     def take_from(self, cell: DailyCount) -> None:
         """What cannot be taken out exactly becomes missing, until a recount."""
-        pairs, exact = unpack_counts(cell.markers), self.with_text == self.posts
+        pairs = unpack_counts(cell.markers)
+        exact = self.with_text == self.posts
         cell.posts -= self.posts
         cell.with_text -= self.with_text
         cell.classes = pack_values(unpack_values(cell.classes, len(CLASSES)) - self.classes)
-        cell.classifier = cell.classifier if exact and cell.classifier == self.classifier else ""
-        cell.last_marker = (
-            min(cell.last_marker, self.last_marker) if exact and cell.language == self.language else 0
-        )
+        if not exact or cell.classifier != self.classifier:
+            cell.classifier = ""
+        is_comparable = exact and cell.language == self.language
+        cell.last_marker = min(cell.last_marker, self.last_marker) if is_comparable else 0
         markers = np.r_[pairs["marker"], self.markers]
         counted = markers <= cell.last_marker
         cell.markers = pack_counts(markers[counted], np.r_[pairs["posts"], -self.counts][counted])
@@ -69,7 +70,8 @@ class Counted:
 
     def __init__(self, posts: pl.DataFrame, markers: MarkerSet, *, classify: bool = True) -> None:
         """`posts` has location_id, day, text and keeps_text."""
-        self.posts, self.markers = posts, markers
+        self.posts = posts
+        self.markers = markers
         self.version = classifier_version(markers.language) if classify else ""
         stemmed = stem_texts(posts["text"], markers.language)
         self.found = find_markers(posts["text"], stemmed, markers.language, markers.stems)
@@ -84,13 +86,26 @@ class Counted:
         cells = posts.group_by("location_id", "day").agg("row", pl.len(), pl.sum("keeps_text"))
         rows = cells["row"].explode().drop_nulls().to_numpy()
         starts = np.r_[0, np.cumsum(cells["len"].to_numpy(), dtype=np.int64)]
+        # [cells, posts], with a one where a post is in a cell.
         members = csr_array((np.ones(len(rows), np.int64), rows, starts), shape=(len(cells), len(self.posts)))
-        sums, classes = members @ self.found, (members @ self.classes).toarray()
+        sums = members @ self.found
+        classes = (members @ self.classes).toarray()
         ids = np.array(self.markers.ids, np.int64)
-        for n, cell in enumerate(cells.select("location_id", "day", "len", "keeps_text").iter_rows()):
+        sizes = cells.select("location_id", "day", "len", "keeps_text").iter_rows()
+        for n, (location, day, size, with_text) in enumerate(sizes):
             row = slice(sums.indptr[n], sums.indptr[n + 1])
-            counted = self.markers.language, self.markers.last, ids[sums.indices[row]], sums.data[row]
-            yield CellCounts(cell[0], cell[1], cell[2], cell[3], *counted, self.version, classes[n])
+            yield CellCounts(
+                location=location,
+                day=day,
+                posts=size,
+                with_text=with_text,
+                language=self.markers.language,
+                last_marker=self.markers.last,
+                markers=ids[sums.indices[row]],
+                counts=sums.data[row],
+                classifier=self.version,
+                classes=classes[n],
+            )
 
 
 def stored_frame(rows: Sequence[tuple[int, date, str | None]]) -> pl.DataFrame:
@@ -130,7 +145,8 @@ def save_cells(cells: list[DailyCount]) -> None:
 
 
 def stored_cells(source_id: int, cell_counts: list[CellCounts]) -> dict[tuple[int, date], DailyCount]:
-    days, locations = {part.day for part in cell_counts}, {part.location for part in cell_counts}
+    days = {part.day for part in cell_counts}
+    locations = {part.location for part in cell_counts}
     stored = DailyCount.objects.filter(source=source_id, day__in=days, location__in=locations)
     return {(cell.location_id, cell.day): cell for cell in stored}
 
@@ -139,9 +155,12 @@ def add_counts(source: Source, cell_counts: list[CellCounts]) -> None:
     """Call it as the sole writer, in the transaction that stores the posts."""
     if not cell_counts:
         return
-    existing, cells = stored_cells(source.pk, cell_counts), []
+    existing = stored_cells(source.pk, cell_counts)
+    cells = []
     for part in cell_counts:
-        key = part.location, part.day
-        cells.append(existing.get(key) or empty_cell(source.pk, *key, part.language, part.last_marker))
-        part.add_to(cells[-1])
+        cell = existing.get((part.location, part.day))
+        if cell is None:
+            cell = empty_cell(source.pk, part.location, part.day, part.language, part.last_marker)
+        part.add_to(cell)
+        cells.append(cell)
     save_cells(cells)

@@ -6,7 +6,6 @@ from functools import partial
 
 import polars as pl
 from django.db import DatabaseError
-from django.db.models import Q
 from django.utils import timezone
 
 from surveillance.actions.operations.parallel import in_parallel
@@ -14,6 +13,7 @@ from surveillance.actions.posts.locating import locate, notes_on_communities
 from surveillance.actions.posts.markers import discover_markers
 from surveillance.actions.posts.places import rest_of
 from surveillance.actions.posts.removal import sole_writer_after_undos
+from surveillance.actions.posts.repeats import settle_earlier
 from surveillance.actions.posts.restoring import restore_text
 from surveillance.actions.posts.storing import Prepared
 from surveillance.errors import Refusal, describe, printable
@@ -59,13 +59,13 @@ def import_posts(
     run: Run, files: Iterable[File], processes: int = 1, progress: Callable[[Run], None] = lambda run: None
 ) -> Run:
     """Without the workers. The run's `error` says if it fell short. Recount afterwards."""
-    size = PART_RECORDS[_importing(run.pk)[1].kind]
+    records, parts = parts_of(run.pk, files)
 
     def seconds(part: Part) -> float:
-        return max(part.content.count(b"\n") / size, len(part.content) / PART_BYTES)
+        return max(part.content.count(b"\n") / records, len(part.content) / PART_BYTES)
 
     with ending_on_failure(run):
-        for _ in in_parallel(partial(import_part, run.pk), parts_of(run.pk, files), processes, seconds):
+        for _ in in_parallel(partial(import_part, run.pk), parts, processes, seconds):
             progress(Run.objects.get(pk=run.pk))
         return finish_import(run.pk)
 
@@ -78,8 +78,7 @@ def ending_on_failure(run: Run) -> Iterator[None]:
         with suppress(DatabaseError), sole_writer():
             Run.objects.filter(pk=run.pk).update(error=describe(error), finished_at=timezone.now())
             Archive.objects.filter(pk=run.pk).delete()
-            for source in Source.objects.filter(run=run):
-                source.delete_if_empty()
+            run.release_source()
         raise
 
 
@@ -91,9 +90,11 @@ def _importing(run_id: int) -> tuple[Run, Source]:
     return run, run.source
 
 
-def parts_of(run_id: int, files: Iterable[File]) -> Iterator[Part]:
+def parts_of(run_id: int, files: Iterable[File]) -> tuple[int, Iterator[Part]]:
+    """How many records make a part, and the parts."""
     run, source = _importing(run_id)
-    return cut(files, partial(_note_problem, run_id), PART_RECORDS[source.kind], run.mapping)
+    records = PART_RECORDS[source.kind]
+    return records, cut(files, partial(_note_problem, run_id), records, run.mapping)
 
 
 def _note_problem(run_id: int, problem: Problem) -> None:
@@ -102,7 +103,8 @@ def _note_problem(run_id: int, problem: Problem) -> None:
         run = Run.objects.get(pk=run_id)
         if note not in run.notes:
             run.add_notes([note])
-        run.error = run.error or (note if problem.lost_posts else "")
+        if problem.lost_posts and not run.error:
+            run.error = note
         run.save(update_fields=["notes", "error"])
 
 
@@ -144,45 +146,18 @@ def finish_import(run_id: int) -> Run:
         discover_markers(source, run.first_day, run.last_day)
     with sole_writer():
         run, source = _importing(run_id)
-        run.status, run.finished_at = Run.Status.STORED, timezone.now()
-        if not run.first_day:
-            run.status, run.error = "", run.error or _why_nothing(run)
+        run.finished_at = timezone.now()
+        if run.first_day:
+            run.status = Run.Status.STORED
+        else:
+            run.status = ""
+            run.error = run.error or _why_nothing(run)
         run.save()
         if not run.error:
-            _settle_earlier(run)
+            settle_earlier(run)
         if not run.first_day:
             source.delete_if_empty()
     return run
-
-
-def _settle_earlier(run: Run) -> None:
-    """Earlier imports that fell short, and that this one has repeated, need nothing more."""
-    earlier = Run.objects.filter(kind=Run.Kind.POSTS, pk__lt=run.pk, archive=None)
-    # A source goes with its last post, so one that stored only duplicates may have none now.
-    alike = earlier.filter(Q(source=run.source) | Q(source=None))
-    inside = alike.filter(first_day__gte=run.first_day, last_day__lte=run.last_day)
-    for other in inside.exclude(status=Run.Status.UNDONE).filter(
-        Q(status=Run.Status.IMPORTING) | ~Q(error="")
-    ):
-        if _repeats(run, other):
-            if other.status == Run.Status.IMPORTING:
-                # It now relies on this one, as one that finished after this began.
-                other.status = Run.Status.STORED
-                other.finished_at = run.finished_at
-            other.source = run.source
-            other.error = ""
-            other.save(update_fields=["status", "finished_at", "source", "error"])
-    without_posts = earlier.filter(subject=run.subject, first_day=None, finished_at__isnull=False)
-    without_posts.filter(status__in=["", Run.Status.IMPORTING]).update(status="", error="")
-
-
-def _repeats(run: Run, other: Run) -> bool:
-    """Whether it had as many posts from the same places, and met those that the other had stored."""
-    posts, others = (each.counts["stored"] + each.counts["duplicate"] for each in (run, other))
-    elsewhere = other.locations.exclude(pk__in=run.locations.all())
-    return bool(
-        posts >= others and run.counts["duplicate"] >= other.counts["stored"] and not elsewhere.exists()
-    )
 
 
 def _why_nothing(run: Run) -> str:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from surveillance.models import Archive, Lease, Run, Source
+from surveillance.models import Archive, Lease, Run
 from surveillance.models.jobs import lease
 from surveillance.models.site import sole_writer
 
@@ -52,8 +52,7 @@ def end_interrupted(has_job: Callable[[int], bool]) -> None:
         with sole_writer():
             if candidates.filter(pk=run.pk).update(error=INTERRUPTED, finished_at=timezone.now()):
                 Archive.objects.filter(pk=run.pk).delete()
-                for source in Source.objects.filter(run=run):
-                    source.delete_if_empty()
+                run.release_source()
 
 
 def note_resumed(run_id: int) -> None:

@@ -19,13 +19,19 @@ NAMED_UNLOCATED = 3
 def locate(posts: pl.DataFrame, default_region: Region | None) -> pl.DataFrame:
     """Adds location_id, which may be NOWHERE, and day."""
     locator = open_locator(default_region)
-    named = (posts[name].to_list() for name in ("place", "country", "profile"))
-    locations, zones = locator.locate(posts["lat"].to_numpy(), posts["lon"].to_numpy(), *named)
+    locations, zones = locator.locate(
+        latitudes=posts["lat"].to_numpy(),
+        longitudes=posts["lon"].to_numpy(),
+        tags=posts["place"].to_list(),
+        countries=posts["country"].to_list(),
+        profiles=posts["profile"].to_list(),
+    )
     posts = posts.with_columns(location_id=pl.Series(locations), zone=pl.Series(zones, dtype=pl.String))
     if homes := _homes(set(posts["community"].unique()) - {""}, locator):
         rows = [(name, *home) for name, home in homes.items()]
         table = pl.DataFrame(rows, ["community", "location_id", "zone"], orient="row")
         posts = posts.update(table, on="community")
+    # A date without a time is the local day already, and was read as midnight in UTC.
     posts = posts.with_columns(zone=pl.when("day_only").then(pl.lit("UTC")).otherwise("zone"))
     day = pl.coalesce(
         *(pl.when(pl.col("zone") == zone).then(local_day(zone)) for zone in posts["zone"].unique()),

@@ -28,6 +28,9 @@ MAX_MARKERS = 50_000
 NO_WORD = "There is no word here that is not a stop word or a name."
 # Companions are looked for in about this many of a month's posts.
 DISCOVERY_POSTS = 50_000
+# A post's key is a signed number of 64 bits.
+LOWEST_KEY = -(2**63)
+ALL_KEYS = 2**64
 
 
 def markers_in_use(language: str) -> MarkerSet:
@@ -107,7 +110,7 @@ def _discover(source: Source, language: str, month: date) -> None:
     posts = Post.objects.filter(source=source, day__range=days, location__in=locations).exclude(text=None)
     if extent["readable"] > DISCOVERY_POSTS:
         # Keys are hashes, so a range of them is a random sample.
-        posts = posts.filter(key__lt=-(2**63) + 2**64 * DISCOVERY_POSTS // extent["readable"])
+        posts = posts.filter(key__lt=LOWEST_KEY + ALL_KEYS * DISCOVERY_POSTS // extent["readable"])
     texts = list(filter(None, posts.values_list("text", flat=True)))
     # Of a firehose, only the posts about flu are stored.
     filtered = source.kind == Source.Kind.FILTERED or hasattr(source, "collector")

@@ -18,7 +18,6 @@ from surveillance.readers.geojson import OutlinedRegion
 
 # One region lies in another when this much of it does. Outlines from two sources never match exactly.
 MOSTLY = 0.9
-INHERITED = ("country", "language", "time_zone", "weeks", "season_week", "excluded_seasons")
 
 
 def import_regions(listed: list[OutlinedRegion]) -> dict[Region, str]:
@@ -31,15 +30,15 @@ def import_regions(listed: list[OutlinedRegion]) -> dict[Region, str]:
             if not areas:
                 raise Refusal(f"{one.name} is far from any town. GeoJSON puts longitude before latitude.")
             if region is None:
-                inherited = {name: getattr(areas[0], name) for name in INHERITED}
-                region = Region(code=one.code, population=0, **inherited)
+                region = areas[0].taken_after(code=one.code)
             elif region.country not in {area.country for area in areas}:
                 raise Refusal(
                     f"{one.name} cannot have the code {one.code}: that is {region.name}, elsewhere."
                 )
             region.name = one.name
             region.kind = one.kind or region.kind
-            region.population = region.population if one.population is None else one.population
+            if one.population is not None:
+                region.population = one.population
             region.save()
             remarks[region] = give_outline(region, one.outline)
     return remarks

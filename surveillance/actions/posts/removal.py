@@ -109,8 +109,7 @@ def _finish_undo(run: Run) -> None:
         withdraw_since(run.started_at, affected, "It rested on an import of posts that was undone.")
         finished_at = run.finished_at or timezone.now()
         Run.objects.filter(pk=run.pk).update(status=Status.UNDONE, finished_at=finished_at)
-        for source in Source.objects.filter(run=run):
-            source.delete_if_empty()
+        run.release_source()
 
 
 def _batches(posts: QuerySet[Post]) -> Iterator[list[int]]:
@@ -143,12 +142,10 @@ def erase_text(ids: list[int]) -> int:
     """Their counts stay, and the hashes that keep them from being counted again."""
     with sole_writer():
         posts = Post.objects.filter(pk__in=ids).exclude(text=None)
-        for source, location, day, size in posts.values_list("source", "location", "day").annotate(
-            Count("pk")
-        ):
-            DailyCount.objects.filter(source=source, location=location, day=day).update(
-                with_text=F("with_text") - size
-            )
+        by_cell = posts.values_list("source", "location", "day").annotate(Count("pk"))
+        for source, location, day, size in by_cell:
+            cell = DailyCount.objects.filter(source=source, location=location, day=day)
+            cell.update(with_text=F("with_text") - size)
         PostLabel.objects.filter(post__in=ids).delete()
         LivePost.objects.filter(post__in=ids).delete()
         return posts.update(text=None)

@@ -6,12 +6,13 @@ from hashlib import blake2b
 import numpy as np
 import polars as pl
 
-from surveillance.actions.posts.daily_counts import Counted, add_counts
+from surveillance.actions.posts.daily_counts import CellCounts, Counted, add_counts
 from surveillance.actions.posts.markers import markers_in_use
 from surveillance.models import Location, Post, Run, Site, Source
 from surveillance.text.tokens import mask
 
 MOMENT = pl.from_epoch(pl.col("seconds").floor().cast(pl.Int64)).dt.replace_time_zone("UTC")
+TO_THE_SECOND = len("2024-01-31 12:30:00")
 
 
 def keyed_hashes(names: pl.Series, source: Source) -> pl.Series:
@@ -49,17 +50,22 @@ class Prepared:
         # PostgreSQL cannot store NUL.
         texts = mask(posts["text"].str.replace_all("\0", " ", literal=True))
         posts = posts.with_columns(text=texts, key=keyed_hashes(posts["identity"], source))
-        self.source, self.posts = source, posts.unique(["day", "key"], keep="first").sort("day", "key")
+        self.source = source
+        self.posts = posts.unique(["day", "key"], keep="first").sort("day", "key")
         self.new_by_location: Counter[int] = Counter()  # Once it is stored.
         self._counted = count_by_language(self.posts) if len(posts) else []
-        self._cell_counts = [part for counted in self._counted for part in counted.by_cell()]
+        # Usually all are new. Adding them up now keeps that work out of the lock.
+        self._cell_counts = self._by_cell()
         self._rows = self.posts.filter("listed").with_columns(
             day=pl.col("day").cast(pl.String),
             text=pl.when("keeps_text").then("text"),
-            created_at=MOMENT.dt.replace_time_zone(None).cast(pl.String).str.slice(0, 19),
+            created_at=MOMENT.dt.replace_time_zone(None).cast(pl.String).str.slice(0, TO_THE_SECOND),
             source_id=source.pk,
             run_id=run.pk,
         )
+
+    def _by_cell(self, chosen: pl.Expr | None = None) -> list[CellCounts]:
+        return [part for counted in self._counted for part in counted.by_cell(chosen)]
 
     def store(self) -> int:
         """Call it as the sole writer. Returns how many posts were new."""
@@ -69,7 +75,7 @@ class Prepared:
                 list(new.values_list("day", "key")), {"day": pl.Date, "key": pl.Int64}, orient="row"
             )
             chosen = ~pl.col("listed") | pl.struct("day", "key").is_in(pairs.to_struct().implode())
-            cell_counts = [part for counted in self._counted for part in counted.by_cell(chosen)]
+            cell_counts = self._by_cell(chosen)
         add_counts(self.source, cell_counts)
         for part in cell_counts:
             self.new_by_location[part.location] += part.posts

@@ -51,7 +51,8 @@ class TableUpload:
                 day: value for day, value in zip(days, values.tolist(), strict=True) if not np.isnan(value)
             }
 
-        days, table = list(self.rows.stored), self.rows.table
+        days = list(self.rows.stored)
+        table = self.rows.table
         stored = np.array([self.rows.stored_values(day)[self.rows.columns[:TERMS_DRAWN]] for day in days])
         found = {
             term: (series(days, stored[:, n]) if days else {}, series(table.days, table.values[:, n]))

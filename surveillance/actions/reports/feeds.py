@@ -28,6 +28,7 @@ from surveillance.sources.http import Unavailable
 OVERLAP = timedelta(days=28)
 RATES_PER_UPLOAD = 100_000
 MAX_PASSED_OVER = 20
+REFUSALS_NAMED = 3
 PLAIN_FORM = ("region", "indicator", "age", "week_start", "rate", "unit", "scheme", "published")
 
 
@@ -39,7 +40,8 @@ def fetch_feed(feed: Feed) -> Run:
         feed.retry_at = None
         try:
             fetch.read_all()
-            feed.fetched_at, feed.error = started, ""
+            feed.fetched_at = started
+            feed.error = ""
         except Exception as error:
             feed.error = describe(error)
             if isinstance(error, Unavailable):
@@ -101,7 +103,8 @@ def request_for(feed: Feed) -> Request:
 
 class Fetch:
     def __init__(self, feed: Feed, run: Run) -> None:
-        self.feed, self.run = feed, run
+        self.feed = feed
+        self.run = run
         self.request = request_for(feed)
         self.brought = Brought(feed)
         self.news: list[Rate] = []
@@ -109,7 +112,8 @@ class Fetch:
 
     def read_all(self) -> None:
         """One file that cannot be used does not cost the others."""
-        empty, refused = [], []
+        empty = []
+        refused = []
         try:
             for download in self.feed.traits.downloads(self.request):
                 try:
@@ -123,7 +127,7 @@ class Fetch:
         if empty:
             refused.insert(0, f"The reply was empty for {', '.join(empty)}.")
         if refused:
-            raise Refusal(" ".join(refused[:3]))
+            raise Refusal(" ".join(refused[:REFUSALS_NAMED]))
 
     def _read(self, download: Download) -> None:
         try:
@@ -158,9 +162,10 @@ class Brought:
     def news_among(self, rates: list[Rate], today: date) -> list[Rate]:
         news = []
         for rate in sorted(rates, key=lambda rate: rate.published or today):
-            editions, day = self._of(rate.series)[rate.week_start], rate.published or today
-            earlier = [edition for edition in editions if edition[0] <= day]
-            if earlier and earlier[-1][1] == rate.rate:
+            day = rate.published or today
+            editions = self._of(rate.series)[rate.week_start]
+            earlier = [value for published, value in editions if published <= day]
+            if earlier and earlier[-1] == rate.rate:
                 continue
             editions.insert(len(earlier), (day, rate.rate))
             # Today is the day on which a revision without a date became known.

@@ -27,7 +27,9 @@ def settle_layout(report: Report, read: Callable[[Report], object]) -> None:
     # Choosing some rows of a layout that we know is for that once.
     if earlier and (earlier.mapping.columns or earlier.mapping.ignored or not _is_readable(report, read)):
         report.explain(earlier.mapping, earlier.header)
-        report.indicator, report.age, report.unit = earlier.indicator, earlier.age, earlier.unit
+        report.indicator = earlier.indicator
+        report.age = earlier.age
+        report.unit = earlier.unit
         # Other regions' files may look the same, and only a preview would show the mistake.
         if report.uploaded_by_id is not None:
             report.region_code = earlier.region_code

@@ -10,6 +10,7 @@ from surveillance.indicators import ALL_AGES, INDICATORS
 from surveillance.readers.reports.entries import SeriesKey
 
 ValuesByDay = dict[date, float]
+REGIONS_NAMED = 5
 
 
 @dataclass
@@ -81,7 +82,9 @@ class Preview:
     repeated: bool = False  # Just this is stored already.
 
     def __str__(self) -> str:
-        regions = ", ".join(self.regions) if len(self.regions) <= 5 else f"{len(self.regions)} regions"
+        regions = (
+            ", ".join(self.regions) if len(self.regions) <= REGIONS_NAMED else f"{len(self.regions)} regions"
+        )
         counts = ", ".join(f"{count:,} {name}" for name, count in self.counts.items())
         kept = f", {len(self.kept):,} kept from a newer edition" if self.kept else ""
         return (

@@ -29,6 +29,7 @@ class RatesUpload:
         self.regions = file.regions
         self.rates = self._wanted(file.rates)
         weeks = {rate.week_start for rate in self.rates}
+        # The day of publication, for the rates that state none.
         self.guess = min(week_end(max(weeks)) + timedelta(PUBLICATION_DELAY), self.today)
         self.preview = Preview(
             layout=FEEDS[report.feed].title if report.feed else file.layout,
@@ -73,14 +74,11 @@ class RatesUpload:
     def _compare_series(self, key: SeriesKey, series: Series | None) -> None:
         in_use: ValuesByDay = {}
         dated = {}
-        rows = (
-            series.rates.all().by_precedence().values_list("week_start", "rate", "published")
-            if series
-            else ()
-        )
-        for week, value, published in rows:
-            in_use[week] = value
-            dated[week] = published
+        if series:
+            rows = series.rates.all().by_precedence().values_list("week_start", "rate", "published")
+            for week, value, published in rows:
+                in_use[week] = value
+                dated[week] = published
         rates = self.latest[key]
         first = rates[min(rates)]
         change = SeriesChange(

@@ -51,19 +51,23 @@ class RowChanges:
     def stored_values(self, day: date) -> Floats:
         return unpack_values(self.stored[day].values if day in self.stored else b"", len(self.source.terms))
 
+    def _stored_total(self, day: date) -> float | None:
+        return self.stored[day].total if day in self.stored else None
+
     def _check_fits(self, table: CountTable) -> None:
         if not self.stored:
             return
-        name, day = self.source.name, next(iter(self.stored))
+        name = self.source.name
+        day = next(iter(self.stored))
         if self.source.weekly and (table.days[0] - day).days % 7:
             raise Refusal(f"The weeks of {name!r} start on {day:%A}, but these start on {table.days[0]:%A}.")
-        if any(row.total is not None for row in self.stored.values()) != (table.totals is not None):
-            had = (
-                "has totals, but this table has none"
-                if table.totals is None
-                else "has no totals, but this table has"
+        had_totals = any(row.total is not None for row in self.stored.values())
+        if had_totals and table.totals is None:
+            raise Refusal(
+                f"The source {name!r} has totals, but this table has none. Use another source name."
             )
-            raise Refusal(f"The source {name!r} {had}. Use another source name.")
+        if table.totals is not None and not had_totals:
+            raise Refusal(f"The source {name!r} has no totals, but this table has. Use another source name.")
 
     def _on_stored_scale(self, table: CountTable) -> CountTable:
         """Google scales each download to its own peak, so it is matched to the days that it repeats."""
@@ -87,12 +91,12 @@ class RowChanges:
         return replace(table, values=np.round(table.values * factors, 6))
 
     def _note_other_scale(self, table: CountTable, stored: Floats) -> None:
-        terms, given = table.terms, table.values
+        terms = table.terms
+        given = table.values
         if table.totals is not None:
-            totals = np.array(
-                [self.stored[day].total if day in self.stored else None for day in table.days], float
-            )
-            terms, stored, given = [*terms, "total"], np.c_[stored, totals], np.c_[given, table.totals]
+            terms = [*terms, "total"]
+            stored = np.c_[stored, np.array([self._stored_total(day) for day in table.days], float)]
+            given = np.c_[given, table.totals]
         both = ~np.isnan(stored + given)
         old, new = (np.abs(values).sum(axis=0, where=both) for values in (stored, given))
         ratios = np.divide(new, old, out=np.ones(len(terms)), where=(old > 0) & (new > 0))
@@ -106,12 +110,11 @@ class RowChanges:
             )
 
     def _changed_rows(self) -> list[SignalRow]:
-        table, changed = self.table, []
+        table = self.table
+        changed = []
         for n, day in enumerate(table.days):
-            before, old_total = (
-                self.stored_values(day),
-                self.stored[day].total if day in self.stored else None,
-            )
+            before = self.stored_values(day)
+            old_total = self._stored_total(day)
             values = before.copy()
             values[self.columns] = np.where(np.isnan(table.values[n]), before[self.columns], table.values[n])
             total = old_total if table.totals is None or np.isnan(table.totals[n]) else float(table.totals[n])

@@ -29,7 +29,9 @@ DEALT_WITH = "This upload has been dealt with already."
 Plan = TypeVar("Plan")
 
 
-def _report(name: str, content: bytes, options: Options, source_name: str, user: User | None) -> Report:
+def _report(
+    name: str, content: bytes, options: Options, *, source_name: str = "", user: User | None = None
+) -> Report:
     return Report(
         name=printable(name)[-255:],
         content=content,
@@ -77,18 +79,22 @@ def begin_upload(
 
     If we `may_ask`, any table is kept, since a region, a unit or a mapping may yet make it readable.
     """
-    report = _report(name, content, options, source_name, user)
+    report = _report(name, content, options, source_name=source_name, user=user)
     settle_layout(report, _read)
     try:
         preview_of(report)
     except Refusal:
         if not (may_ask and first_rows(report)):
             raise
-    expired = timezone.now() - PREVIEW_LIFETIME
-    Report.objects.filter(status=Report.Status.PREVIEW, uploaded_at__lt=expired).delete()
+    expire_previews()
     report.save()
     keep_parsed(report)
     return report
+
+
+def expire_previews() -> None:
+    expired = timezone.now() - PREVIEW_LIFETIME
+    Report.objects.filter(status=Report.Status.PREVIEW, uploaded_at__lt=expired).delete()
 
 
 def revise(report: Report, options: Options, *, source_name: str, header: str) -> None:
@@ -99,7 +105,7 @@ def revise(report: Report, options: Options, *, source_name: str, header: str) -
 
 
 def import_file(*, name: str, content: bytes, options: Options, source_name: str = "") -> Preview:
-    report = _report(name, content, options, source_name, None)
+    report = _report(name, content, options, source_name=source_name)
     settle_layout(report, _read)
     preview = confirm(report)
     if report.mapping != options.mapping:
@@ -108,7 +114,7 @@ def import_file(*, name: str, content: bytes, options: Options, source_name: str
 
 
 def import_fetched(*, name: str, content: bytes, feed: Feed) -> Preview:
-    report = _report(name, content, Options(), "", None)
+    report = _report(name, content, Options())
     report.feed = feed.name
     return confirm(report)
 
@@ -130,7 +136,8 @@ def confirm(report: Report, *, overrule: bool = False, left_out: Sequence[str] =
         if upload.preview.repeated and not (overrule and upload.preview.kept):
             Report.objects.filter(pk=report.pk or 0).delete()
             return upload.preview
-        report.status, report.stored_at = Report.Status.STORED, timezone.now()
+        report.status = Report.Status.STORED
+        report.stored_at = timezone.now()
         if report.pk:
             report.save(update_fields=["status", "stored_at", "left_out", "digest"])
         else:
@@ -165,8 +172,9 @@ def undo(report: Report, *, user: User) -> None:
         return TableRemoval(report).carry_out if report.source_name else partial(remove_rates, report)
 
     with _prepared(prepare) as remove:
-        undone = {"status": Report.Status.UNDONE, "undone_by": user, "undone_at": timezone.now()}
-        Report.objects.filter(pk=report.pk).update(**undone)
+        Report.objects.filter(pk=report.pk).update(
+            status=Report.Status.UNDONE, undone_by=user, undone_at=timezone.now()
+        )
         ParsedFile.objects.filter(report=report).delete()
         affected = remove()
         withdraw_since(report.stored_at or report.uploaded_at, with_their_wholes(affected), UNDONE)

@@ -1,17 +1,15 @@
 """The start of an archive, which is enough for a preview and to say which column is what."""
 
 import csv
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, NamedTuple
 
 from surveillance.errors import Refusal
 from surveillance.readers.glimpses import COLUMNS_SHOWN, Glimpse, glimpses
 from surveillance.readers.mapping import ColumnMap
-from surveillance.readers.posts.batch import check, records_of
+from surveillance.readers.posts.batch import Batch, check, records_of
 from surveillance.readers.posts.json_lines import loads, records_in
 from surveillance.readers.posts.lines import blocks, decoded
 from surveillance.readers.posts.mapped import flattened
@@ -35,16 +33,8 @@ class Start(NamedTuple):
     content: bytes
 
 
-class ShownPost(NamedTuple):
-    time: datetime  # In UTC, but naive, so that no template converts it.
-    where: str  # As the file says it.
-    text: str
-
-
 class Sample(NamedTuple):
-    posts: list[ShownPost]
-    reposts: int
-    bad: int
+    batch: Batch
     faults: list[str]
 
 
@@ -78,9 +68,7 @@ class Opening:
         records = (record for part in parts for record in records_of(part, mapping) if record[1] != LEFT_OUT)
         batch = check(islice(records, MAX_RECORDS), day_first=parts[0].day_first if parts else None)
         return Sample(
-            posts=[_shown(post) for post in batch.frame().iter_rows(named=True)],
-            reposts=batch.reposts,
-            bad=len(batch.bad),
+            batch=batch,
             faults=[
                 *self.problems,
                 *(f"{problem.file}: {problem.cause}" for problem in problems),
@@ -96,13 +84,6 @@ class Opening:
             for glimpse in glimpses([sheet]):
                 return glimpse
         return None
-
-
-def _shown(post: dict[str, Any]) -> ShownPost:
-    point = "" if math.isnan(post["lat"]) else f"{post['lat']:.1f}, {post['lon']:.1f}"
-    time = datetime.fromtimestamp(post["seconds"], UTC).replace(tzinfo=None)
-    community = post["community"] and f"r/{post['community']}"
-    return ShownPost(time, community or point or post["place"] or post["profile"], post["text"])
 
 
 def _rows(content: bytes) -> Iterator[list[str]]:
