@@ -17,11 +17,12 @@ django.setup()
 from surveillance.models import Series, StoredFit  # noqa: E402
 from surveillance.nowcast.season_outlook.outlook import SeasonOutlook  # noqa: E402
 from surveillance.queries.evidence import load_evidence  # noqa: E402
+from surveillance.queries.pool import load_pool  # noqa: E402
 from surveillance.queries.reference_rates import reference_rates  # noqa: E402
 
 by_part = defaultdict(list)
 for series in Series.objects.modelled().reported():
-    evidence = load_evidence(series, reference_rates(series), StoredFit.objects).as_it_stood()
+    evidence = load_evidence(series, reference_rates(series), load_pool(StoredFit.objects)).as_it_stood()
     limits = {thresholds.season: thresholds.limits for thresholds in series.thresholds.all()}
     outlook = SeasonOutlook(evidence, series.region.seasons, series.region.excluded_years, limits)
     for part, score in outlook.scores().items():

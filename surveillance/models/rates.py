@@ -4,11 +4,15 @@ from functools import cache
 
 import numpy as np
 from django.db import models
+from django.db.models import Case, When
+from django.db.models.functions import Cast
 
+from surveillance.arrays import Floats
 from surveillance.models.bulk import insert_rows
 from surveillance.models.reports import Report
 from surveillance.models.series import Series
 from surveillance.nowcast.rates import Editions
+from surveillance.weeks import UNIX_DAY_ZERO
 
 INSERTED = ("report_id", "series_id", "week_start", "rate", "scheme", "published", "published_guessed")
 
@@ -35,12 +39,22 @@ class OfficialRateQuerySet(models.QuerySet["OfficialRate"]):
 
     def editions(self) -> Editions:
         """The rows of one series, as the models read them."""
-        rows = list(self.by_precedence().values_list("week_start", "rate", "published", "published_guessed"))
+        # Dates come as text, which NumPy reads several times as fast as Django makes them into objects.
+        week_start = Cast("week_start", models.TextField())
+        published = Case(When(published_guessed=False, then=Cast("published", models.TextField())))
+        rows = list(self.by_precedence().values_list(week_start, "rate", published))
         return Editions(
-            ends=np.array([week.toordinal() + 6 for week, *_ in rows], np.int64),
-            values=np.array([rate for _, rate, *_ in rows], float),
-            published=np.array([np.nan if guessed else day.toordinal() for *_, day, guessed in rows], float),
+            ends=_day_numbers([row[0] for row in rows]).astype(np.int64) + 6,
+            values=np.array([row[1] for row in rows], float),
+            published=_day_numbers([row[2] for row in rows]),
         )
+
+
+def _day_numbers(dates: list[str | None]) -> Floats:
+    """As `date.toordinal()` gives them, or NaN."""
+    since_1970 = np.array(dates, "datetime64[D]") - np.datetime64(0, "D")
+    numbers: Floats = since_1970 / np.timedelta64(1, "D") + UNIX_DAY_ZERO
+    return numbers
 
 
 class OfficialRate(models.Model):

@@ -1,8 +1,10 @@
 """What the site said, and when. It only grows: an entry can be withdrawn, but never changed or deleted."""
 
+from functools import cache
+from typing import TYPE_CHECKING
+
 from django.db import models
 from django.utils import timezone
-from pydantic import TypeAdapter
 
 from surveillance.figures import day
 from surveillance.models.corrections import Retraction
@@ -12,7 +14,16 @@ from surveillance.models.text import PublicTextField
 from surveillance.situation.changes import Cause, level_news
 from surveillance.situation.facts import Situation
 
-SITUATION_JSON = TypeAdapter(Situation)
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+
+@cache
+def _situation_json() -> "TypeAdapter[Situation]":
+    # Imported here, as it would add a fifth to the start of every command.
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Situation)
 
 
 class RecordEntry(models.Model):
@@ -57,12 +68,12 @@ class Statement(RecordEntry):
 
     @classmethod
     def of(cls, series: Series, situation: Situation) -> "Statement":
-        content = SITUATION_JSON.dump_python(situation, mode="json", exclude_defaults=True)
+        content = _situation_json().dump_python(situation, mode="json", exclude_defaults=True)
         return cls(series=series, estimate_day=situation.estimate.day, content=content)
 
     @property
     def situation(self) -> Situation:
-        return SITUATION_JSON.validate_python(self.content)
+        return _situation_json().validate_python(self.content)
 
 
 class LevelChange(RecordEntry):

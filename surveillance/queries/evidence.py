@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from surveillance.errors import Refusal
 from surveillance.models import DailyCount, Location, Region, Series, SignalRow, Source
-from surveillance.nowcast.evidence import Evidence, FitStore
+from surveillance.nowcast.evidence import Evidence, Pool
 from surveillance.nowcast.signals import Signal
 from surveillance.queries.counts import load_signal, sources_of
 from surveillance.queries.pool import load_pool, profile_of
@@ -34,11 +34,11 @@ def regions_to_refresh() -> QuerySet[Region]:
     return regions_with_signals() | Region.objects.filter(pk__in={*Region.objects.around(rated), *summarised})
 
 
-def load_evidence(series: Series, reference: ReferenceRates, store: FitStore | None = None) -> Evidence:
+def load_evidence(series: Series, reference: ReferenceRates, pool: Pool | None = None) -> Evidence:
     region = series.region
     sources = list(sources_of([region]))
     rates = Evidence(
-        reference.editions, (), profile=profile_of(series, reference.unit), pool=load_pool(store)
+        reference.editions, (), profile=profile_of(series, reference.unit), pool=pool or load_pool()
     )
     if not sources:
         return rates

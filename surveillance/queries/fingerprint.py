@@ -30,8 +30,3 @@ def data_fingerprint() -> str:
     for table in _small_tables():
         digest.update(repr(list(table.order_by("pk").values_list())).encode())
     return digest.hexdigest()
-
-
-def results_fingerprint(region: Region, data: str) -> str:
-    """Results depend on the data and on the region's date."""
-    return hashlib.sha256(f"{data} {region.today()}".encode()).hexdigest()

@@ -1,5 +1,6 @@
 """The rates that all series learn from, read once for as long as the data stays the same."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from surveillance.models import Region, Series
@@ -9,19 +10,24 @@ from surveillance.queries.fingerprint import data_fingerprint
 
 
 def profile_of(series: Series, unit: str) -> Profile:
+    return _profile(series, unit, _time_zones([series.region.country]))
+
+
+def _time_zones(countries: Iterable[str]) -> dict[str, str]:
+    return dict(Region.objects.filter(code__in=countries).values_list("code", "time_zone"))
+
+
+def _profile(series: Series, unit: str, time_zones: dict[str, str]) -> Profile:
     region = series.region
-    return Profile(region.code, series.indicator, unit, _area(region), region.season_week)
+    # Its country's continent, as the time zone names it. Hawaii thus goes with the other states.
+    continent = time_zones.get(region.country, region.time_zone).split("/")[0]
+    area = "Europe" if continent == "Atlantic" else continent  # Iceland and the Faroes.
+    return Profile(region.code, series.indicator, unit, area, region.season_week)
 
 
-def _area(region: Region) -> str:
-    """Its country's continent, as the time zone names it. Hawaii thus goes with the other states."""
-    country = Region.objects.filter(code=region.country).first() or region
-    continent = country.time_zone.split("/")[0]
-    return "Europe" if continent == "Atlantic" else continent  # Iceland and the Faroes.
-
-
-def load_pool(store: FitStore | None = None) -> Pool:
-    return _pool(data_fingerprint(), store)
+def load_pool(store: FitStore | None = None, fingerprint: str = "") -> Pool:
+    """`fingerprint` is that of the data, for a caller that has just taken it."""
+    return _pool(fingerprint or data_fingerprint(), store)
 
 
 def pool_published_by(day: int) -> Pool:
@@ -45,4 +51,5 @@ def _pool(fingerprint: str, store: FitStore | None) -> Pool:
 def _editions(fingerprint: str) -> dict[Profile, Editions]:
     """Of each modelled series with reports of its own. Nobody learns from a region that is held."""
     teaching = Series.objects.modelled().reported().filter(region__hold=None).select_related("region")
-    return {profile_of(series, series.unit): series.rates.all().editions() for series in teaching}
+    time_zones = _time_zones({series.region.country for series in teaching})
+    return {_profile(series, series.unit, time_zones): series.rates.all().editions() for series in teaching}

@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from surveillance.sources.downloads import Download, Request
@@ -64,6 +65,11 @@ def downloads(archives: Sequence[Archive], request: Request) -> Iterator[Downloa
             query["report_time_query"] = f">={request.since}"
         replies = [_ask(request, {**query, "signal": name}) for name in (signal, companion) if name]
         yield Download(f"{signal} by {geo_type}", b"\n".join(replies))
+
+
+ilinet = partial(downloads, ILINET)
+hospitals = partial(downloads, HOSPITALS)
+laboratories = partial(downloads, LABORATORIES)
 
 
 def _ask(request: Request, query: dict[str, str]) -> bytes:

@@ -1,20 +1,23 @@
 """The feeds of official rates. Code asks one for a trait, and never tests its name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
+from pkgutil import resolve_name
 
-from surveillance.sources import delphi, erviss, ukhsa
 from surveillance.sources.downloads import Download, Request
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class FeedKind:
     name: str
     title: str
     service: str  # Its settings are SERVICE_URL and, if it takes a key, SERVICE_TOKEN.
     area: str  # The word by which quickstart switches it on.
-    downloads: Callable[[Request], Iterator[Download]]
+    client: str  # Imported when it is first used, so that commands start without the HTTP libraries.
+
+    def downloads(self, request: Request) -> Iterator[Download]:
+        files: Iterator[Download] = resolve_name(self.client)(request)
+        return files
 
 
 # Within an area, the first brings the series that its regions lead with.
@@ -22,24 +25,46 @@ FEEDS = {
     feed.name: feed
     for feed in (
         FeedKind(
-            "delphi", "CDC ILINet, from Delphi", "DELPHI", "us", partial(delphi.downloads, delphi.ILINET)
+            name="delphi",
+            title="CDC ILINet, from Delphi",
+            service="DELPHI",
+            area="us",
+            client="surveillance.sources.delphi:ilinet",
         ),
         FeedKind(
-            "delphi-hospitals",
-            "CDC admissions and emergency visits, from Delphi",
-            "DELPHI",
-            "us",
-            partial(delphi.downloads, delphi.HOSPITALS),
+            name="delphi-hospitals",
+            title="CDC admissions and emergency visits, from Delphi",
+            service="DELPHI",
+            area="us",
+            client="surveillance.sources.delphi:hospitals",
         ),
         FeedKind(
-            "delphi-positivity",
-            "CDC positivity, from Delphi",
-            "DELPHI",
-            "us",
-            partial(delphi.downloads, delphi.LABORATORIES),
+            name="delphi-positivity",
+            title="CDC positivity, from Delphi",
+            service="DELPHI",
+            area="us",
+            client="surveillance.sources.delphi:laboratories",
         ),
-        FeedKind("erviss", "ECDC ERVISS", "ERVISS", "europe", erviss.rates),
-        FeedKind("erviss-positivity", "ECDC ERVISS positivity", "ERVISS", "europe", erviss.positivity),
-        FeedKind("ukhsa", "UKHSA admissions and positivity", "UKHSA", "england", ukhsa.downloads),
+        FeedKind(
+            name="erviss",
+            title="ECDC ERVISS",
+            service="ERVISS",
+            area="europe",
+            client="surveillance.sources.erviss:rates",
+        ),
+        FeedKind(
+            name="erviss-positivity",
+            title="ECDC ERVISS positivity",
+            service="ERVISS",
+            area="europe",
+            client="surveillance.sources.erviss:positivity",
+        ),
+        FeedKind(
+            name="ukhsa",
+            title="UKHSA admissions and positivity",
+            service="UKHSA",
+            area="england",
+            client="surveillance.sources.ukhsa:downloads",
+        ),
     )
 }

@@ -22,7 +22,8 @@ from surveillance.actions.classifiers import retraining
 from surveillance.actions.operations import alerts, briefings
 from surveillance.actions.posts import archives, importing, interruptions, previews, removal
 from surveillance.actions.posts.recount import Stretch, recount_stretch, stale_stretches
-from surveillance.actions.refresh.refreshing import refresh_region, stale_regions
+from surveillance.actions.refresh.freshness import most_awaited_first, stale_regions
+from surveillance.actions.refresh.refreshing import forget_outdated_shared_fits, refresh_region
 from surveillance.actions.reports.feeds import fetch_feeds
 from surveillance.models import (
     Archive,
@@ -99,6 +100,7 @@ def tidy() -> None:
     removal.expire_collected_text()
     previews.expire_previews()
     SessionStore.clear_expired()
+    forget_outdated_shared_fits()
     _queue_recounts()
 
 
@@ -213,6 +215,5 @@ def _refresh_changed() -> None:
 
 
 def queue_refresh(regions: Iterable[Region]) -> None:
-    """The largest first: they take longest, and most people wait for them."""
-    for region in sorted(regions, key=lambda region: -region.population):
+    for region in most_awaited_first(regions):
         refresh.later(region.code)

@@ -8,7 +8,7 @@ from html import unescape
 
 import numpy as np
 
-from surveillance.actions.refresh.recording import record_estimates, record_statement
+from surveillance.actions.refresh.recording import record
 from surveillance.models import Estimate, Region, Scorecard, Series, Summary, Threshold
 from surveillance.models.forecasts import pack_forecasts
 from surveillance.models.packed_rates import pack_editions
@@ -73,8 +73,7 @@ def store(code, rates, estimates, *, limits=LIMITS, rising=0.9, model="default",
     if limits:
         named = dict(zip(("epidemic", "medium", "high", "very_high"), limits, strict=False))
         Threshold.objects.create(series=series, season=region.seasons.of(day), **named)
-    record_estimates(stored)
-    record_statement(stored)
+    record([stored])
     return series
 
 

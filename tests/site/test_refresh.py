@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError
 
 from surveillance.actions.refresh import refreshing
+from surveillance.actions.refresh.freshness import most_awaited_first, stale_regions
 from surveillance.models import Estimate, PublishedEstimate, Region, Run, Scorecard, Series, Summary
 from surveillance.queries.reference_rates import reference_rates
 from surveillance.weeks import WeekSystem
@@ -36,6 +37,20 @@ def test_a_second_refresh_changes_nothing(run, archive):
     before = stored()
     run("refresh")
     assert stored() == before != []
+    first, second = Run.objects.filter(kind="refresh", region__code="england").order_by("pk")
+    assert first.counts["estimates"] > second.counts["estimates"] == 0
+    assert Summary.objects.get(series__region__code="england").refreshed_at >= first.finished_at
+
+
+def test_the_regions_of_an_upload_are_refreshed_before_larger_ones(run):
+    for code in ("fr", "be"):
+        run.load("import_reports", made_up.rates_csv(DAILY[:70], code))
+    run("refresh")
+    run.load("import_reports", made_up.rates_csv(DAILY[:77], "be"))
+    assert [region.code for region in most_awaited_first(stale_regions())] == ["be", "fr"]
+    run("refresh")
+    run.load("import_reports", made_up.rates_csv(DAILY[:70], "jp"))
+    assert [region.code for region in most_awaited_first(stale_regions())] == ["jp", "fr", "be"]
 
 
 def test_the_backfill_is_the_backtest_and_the_mae_is_of_unseen_weeks(run, archive):

@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import pytest
 from django.core.management import CommandError
 
+from surveillance import tasks
 from surveillance.models import Estimate, Hold, Region, StoredFit
 from surveillance.models.forecasts import unpack_forecasts
 from surveillance.nowcast.pooled import forecaster
@@ -83,3 +84,13 @@ def test_a_site_whose_only_region_is_held_still_refreshes(run, admin_user):
     Hold.objects.create(region=Region.objects.get(code="england"), reason="A fault", made_by=admin_user)
     run("refresh", "--region", "england")
     assert Estimate.objects.filter(model="default").count() == 9
+
+
+def test_the_night_forgets_the_shared_fits_that_no_refresh_would_load(run):
+    forecaster._FITS.clear()
+    run.load("import_reports", report(range(20)))
+    run("refresh", "--region", "england")
+    in_use = set(StoredFit.objects.values_list("day", "fingerprint"))
+    StoredFit.objects.create(day=date(2015, 3, 1), fingerprint="of rates that were undone", arrays=b"")
+    tasks.tidy()
+    assert set(StoredFit.objects.values_list("day", "fingerprint")) == in_use != set()

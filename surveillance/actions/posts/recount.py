@@ -8,7 +8,6 @@ from typing import NamedTuple
 from django.db.models import F, Max, QuerySet, Sum
 
 from surveillance.actions.operations.parallel import in_parallel
-from surveillance.actions.posts.daily_counts import Counted, empty_cell, save_cells, stored_frame
 from surveillance.models import DailyCount, Marker, Post
 from surveillance.models.classifiers import classifier_version
 from surveillance.models.site import sole_writer
@@ -63,6 +62,9 @@ def stale_stretches(locations: list[int] | None = None) -> Iterator[Stretch]:
 
 
 def recount_stretch(stretch: Stretch) -> int:
+    # Imported here, so that a refresh with nothing to recount never loads Polars or a classifier.
+    from surveillance.actions.posts.daily_counts import Counted, empty_cell, save_cells, stored_frame
+
     period = date.fromordinal(stretch.first_day), date.fromordinal(stretch.last_day)
     stale = _stale(stretch.language).filter(source=stretch.source, day__range=period)
     # Another worker may have done these meanwhile.

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from surveillance.arrays import Floats, Ints
+from surveillance.arrays import Floats, Ints, Mask
 from surveillance.nowcast.rates import Rates
 from surveillance.nowcast.scores import correlation
 from surveillance.nowcast.signals import Signal
@@ -15,39 +15,30 @@ from surveillance.nowcast.worry import class_counts
 from surveillance.post_classes import MIN_POSTS
 from surveillance.weeks import WeekSystem
 
-WEEKS = 104
+WEEKS_SHOWN = 104
 
 
 def weekly_class_curves(signals: tuple[Signal, ...], rates: Rates, weeks: WeekSystem) -> dict[str, Any]:
     """From the source with the most flu posts. Empty where no posts are classified."""
-    classified = [signal for signal in signals if signal.classes is not None and np.nansum(signal.classes)]
-    if not classified:
+    signal = max(signals, key=_classified_posts, default=None)
+    if signal is None or not _classified_posts(signal):
         return {}
-    signal = max(classified, key=lambda signal: 0 if signal.classes is None else np.nansum(signal.classes))
-    last = weeks.start_of(date.fromordinal(signal.days[-1] + 1)).toordinal() - 1
-    ends = np.arange(last - 7 * (WEEKS - 1), last + 1, 7)
-    ends = ends[ends >= signal.days[0]]
-    said = {
-        name: _weekly(signal, daily, ends)[1]
-        for name, daily in _curves(replace(signal, classes=signal.verdicts)).items()
-    }
-    # Either part would give the other away.
-    parts_public = np.minimum(said["infection by self"], said["infection by others"]) >= MIN_POSTS
-    series, correlations, official = [], [], rates.at(ends)
-    for name, daily in _curves(signal).items():
-        values, posts = _weekly(signal, daily, ends)
-        public = np.isfinite(values) & (
-            parts_public if name.startswith("infection by") else said[name] >= MIN_POSTS
-        )
-        # Rounded, so that a small count cannot be had by taking one region from another.
-        rounded = values * MIN_POSTS * np.round(posts / MIN_POSTS) / posts.clip(1)
-        series.append(
-            [name, [float(f"{v:.3g}") if shown else None for v, shown in zip(rounded, public, strict=True)]]
-        )
-        if (both := np.isfinite(values + official)).sum() >= MIN_WEEKS:
-            correlations.append([name, correlation(values[both], official[both])])
+    ends = _whole_weeks(signal, weeks)
+    is_public = _public_weeks(signal, ends)
+    official = rates.at(ends)
+    series = []
+    correlations = []
+    for name, daily in _daily_curves(signal).items():
+        curve = _of_one_class(signal, daily)
+        values = Trend("", curve).weekly(ends)
+        if signal.totals is not None:
+            values = 100 * values
+        shown = np.where(is_public[name], _blurred(values, _weekly_posts(curve, ends)), np.nan)
+        series.append([name, [float(f"{value:.3g}") if np.isfinite(value) else None for value in shown]])
+        comparable = np.isfinite(values) & np.isfinite(official)
+        if comparable.sum() >= MIN_WEEKS:
+            correlations.append([name, correlation(values[comparable], official[comparable])])
     return {
-        "source": signal.name,
         "unit": "posts a day" if signal.totals is None else "% of posts",
         "weeks": [date.fromordinal(end).isoformat() for end in ends],
         "series": series,
@@ -55,15 +46,50 @@ def weekly_class_curves(signals: tuple[Signal, ...], rates: Rates, weeks: WeekSy
     }
 
 
-def _curves(signal: Signal) -> dict[str, Floats]:
+def _classified_posts(signal: Signal) -> float:
+    return 0 if signal.classes is None else float(np.nansum(signal.classes))
+
+
+def _whole_weeks(signal: Signal, weeks: WeekSystem) -> Ints:
+    """The last day of each week that is shown."""
+    day_after = date.fromordinal(signal.days[-1] + 1)
+    last = weeks.start_of(day_after).toordinal() - 1
+    ends = np.arange(last - 7 * (WEEKS_SHOWN - 1), last + 1, 7)
+    covered: Ints = ends[ends >= signal.days[0]]
+    return covered
+
+
+def _public_weeks(signal: Signal, ends: Ints) -> dict[str, Mask]:
+    """For each curve, those with enough posts that the classifier itself put in that class."""
+    uncorrected = replace(signal, classes=signal.verdicts)
+    enough = {
+        name: _weekly_posts(_of_one_class(signal, daily), ends) >= MIN_POSTS
+        for name, daily in _daily_curves(uncorrected).items()
+    }
+    # Beside their sum, either part would give the other away.
+    in_both = enough["infection by self"] & enough["infection by others"]
+    return enough | {"infection by self": in_both, "infection by others": in_both}
+
+
+def _blurred(values: Floats, posts: Floats) -> Floats:
+    """As if the posts were a multiple of MIN_POSTS, so that one region less another gives no small count."""
+    rounded_posts = MIN_POSTS * np.round(posts / MIN_POSTS)
+    blurred: Floats = values * rounded_posts / posts.clip(1)
+    return blurred
+
+
+def _daily_curves(signal: Signal) -> dict[str, Floats]:
     counts = {name: class_counts(signal, name) for name in ("infection", "awareness", "infection by self")}
     return counts | {"infection by others": counts["infection"] - counts["infection by self"]}
 
 
-def _weekly(signal: Signal, daily: Floats, ends: Ints) -> tuple[Floats, Floats]:
-    """The curve, and the posts behind each of its weeks."""
-    single = Signal(signal.name, ("",), signal.days, daily[:, None], signal.totals).only(np.isfinite(daily))
-    (first, after), running = single.windows(ends), np.r_[0, np.cumsum(single.counts[:, 0])]
-    return Trend("", single).weekly(ends) * (1 if signal.totals is None else 100), running[after] - running[
-        first
-    ]
+def _of_one_class(signal: Signal, daily: Floats) -> Signal:
+    single = Signal(signal.name, ("",), signal.days, daily[:, None], signal.totals)
+    return single.only(np.isfinite(daily))
+
+
+def _weekly_posts(curve: Signal, ends: Ints) -> Floats:
+    first, after = curve.windows(ends)
+    running_total = np.append(0, np.cumsum(curve.counts[:, 0]))
+    posts: Floats = running_total[after] - running_total[first]
+    return posts

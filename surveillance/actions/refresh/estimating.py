@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cache
 
-from surveillance.models import Estimate, Fit, Series, StoredFit
+from surveillance.actions.refresh.estimate_rows import CurrentEstimate, EstimateRow, current_estimates
+from surveillance.models import Estimate, Fit, Series
 from surveillance.models.forecasts import pack_forecasts
 from surveillance.nowcast.catalogue import DEFAULT, MODELS, ModelKind, WeightedModel
-from surveillance.nowcast.evidence import Answer, Evidence, Question, Use
+from surveillance.nowcast.evidence import Answer, Evidence, Pool, Question, Use
 from surveillance.nowcast.fingerprints import fingerprints, hash_text
 from surveillance.nowcast.needs import what_is_lacking
 from surveillance.nowcast.schedule import daily_questions, days_to_estimate
@@ -21,15 +23,24 @@ class NewResults:
     reference: ReferenceRates
     evidence: Evidence
     lacks: str
-    kept: set[int] = field(default_factory=set)  # The stored estimates that still hold. All others go.
-    estimates: list[Estimate] = field(default_factory=list)
+    # The stored ones that still hold, and the new ones. All others go.
+    estimates: list[CurrentEstimate] = field(default_factory=list)
     new_fits: list[Fit] = field(default_factory=list)
     current_fits: list[str] = field(default_factory=list)  # Fingerprints.
     drivers: tuple[Use, ...] = ()  # Behind the latest estimate that the public sees.
 
+    @property
+    def new_estimates(self) -> list[CurrentEstimate]:
+        return [estimate for estimate in self.estimates if estimate.pk is None]
 
-def estimate_series(series: Series, reference: ReferenceRates) -> NewResults:
-    evidence = load_evidence(series, reference, StoredFit.objects).as_it_stood()
+    def last_days(self) -> dict[str, date]:
+        """Of each model that has an estimate."""
+        in_order = sorted((estimate.row.day, estimate.row.model) for estimate in self.estimates)
+        return {model: day for day, model in in_order}
+
+
+def estimate_series(series: Series, reference: ReferenceRates, pool: Pool) -> NewResults:
+    evidence = load_evidence(series, reference, pool).as_it_stood()
     results = NewResults(series, reference, evidence, lacks=what_is_lacking(evidence))
     if results.lacks:
         return results
@@ -44,67 +55,89 @@ def estimate_series(series: Series, reference: ReferenceRates) -> NewResults:
             continue
         needs_signal = kind.needs_signal or reference.borrowed
         if asked := with_signal if needs_signal else questions:
-            _run_model(results, kind, asked)
+            _ModelRun(results, kind).answer(asked)
     return results
 
 
-def _run_model(results: NewResults, kind: ModelKind, questions: list[Question]) -> None:
-    series = results.series
-    setting = f"{kind.name} {results.reference.unit}"
-    wanted = fingerprints(kind.visible(results.evidence), questions, setting)
-    stored = Estimate.objects.filter(series=series, model=kind.name).exclude(fingerprint=None)
-    ids = dict(stored.values_list("fingerprint", "pk"))
-    kept = {question: ids[key] for question, key in zip(questions, wanted, strict=True) if key in ids}
-    stale = {q.day: (q, key) for q, key in zip(questions, wanted, strict=True) if key not in ids}
-    results.kept.update(kept.values())
+class _ModelRun:
+    """Adds one model's part to the results."""
 
-    fits = {fit.fingerprint: fit.weights() for fit in Fit.objects.filter(series=series, model=kind.name)}
-    model = kind.make(results.evidence, fits.values())
-    answered: dict[Question, Answer | None] = dict.fromkeys(kept)
-    for answer in model.answers(question for question, _ in stale.values()):
-        question, key = stale.pop(answer.day)
-        answered[question] = answer
-        results.estimates.append(_out_of_sample(results, kind, answer, question, key))
+    def __init__(self, results: NewResults, kind: ModelKind) -> None:
+        self._results = results
+        self._kind = kind
+        self._setting = f"{kind.name} {results.reference.unit}"
+        series = results.series
+        stored = current_estimates(series.estimates.filter(model=kind.name))
+        self._stored = {estimate.fingerprint: estimate for estimate in stored}
+        self._stored_fits = {fit.fingerprint: fit.weights() for fit in series.fits.filter(model=kind.name)}
+        self._model = kind.make(results.evidence, self._stored_fits.values())
+        self._rates_known = cache(results.evidence.editions.known)
 
-    if isinstance(model, WeightedModel):
-        for answer in filter(None, map(model.fitted, stale)):
-            # It rests on later days too, so it is always worked out, and known again by its own value.
-            key = hash_text(f"{setting} {answer}") >> 1
-            if key in ids:
-                results.kept.add(ids[key])
+    def answer(self, questions: list[Question]) -> None:
+        results = self._results
+        wanted = fingerprints(self._kind.visible(results.evidence), questions, self._setting)
+        answered: dict[Question, Answer | None] = {}  # None for one whose estimate is stored already.
+        open_questions: dict[int, tuple[Question, int]] = {}
+        for question, fingerprint in zip(questions, wanted, strict=True):
+            if fingerprint in self._stored:
+                results.estimates.append(self._stored[fingerprint])
+                answered[question] = None
             else:
-                results.estimates.append(_estimate(kind, answer, Estimate.Kind.FITTED, key))
+                open_questions[question.day] = question, fingerprint
+
+        for answer in self._model.answers([question for question, _ in open_questions.values()]):
+            question, fingerprint = open_questions.pop(answer.day)
+            results.estimates.append(self._out_of_sample(answer, question, fingerprint))
+            answered[question] = answer
+
+        if isinstance(self._model, WeightedModel):
+            self._add_fitted(self._model, days=list(open_questions))
+            self._add_fits(self._model)
+        if self._kind is DEFAULT and results.evidence.signals:
+            results.drivers = self._drivers(answered)
+
+    def _out_of_sample(self, answer: Answer, question: Question, fingerprint: int) -> CurrentEstimate:
+        rising, naive_rising = answer.rising or (None, None)
+        row = self._row(answer)._replace(
+            last_rate=float(self._rates_known(question.cutoff).values[-1]),
+            rising=rising,
+            naive_rising=naive_rising,
+        )
+        made_as = Estimate.Kind.PUBLISHED if question.live else Estimate.Kind.BACKFILLED
+        return CurrentEstimate(row, made_as.value, fingerprint)
+
+    def _add_fitted(self, model: WeightedModel, days: list[int]) -> None:
+        """In-sample values, for the days that are too early for an estimate."""
+        for answer in filter(None, map(model.fitted, days)):
+            # It rests on later days too, so it is always worked out, and known again by its own value.
+            # The shift makes the hash fit a signed column.
+            fingerprint = hash_text(f"{self._setting} {answer}") >> 1
+            new = CurrentEstimate(self._row(answer), Estimate.Kind.FITTED.value, fingerprint)
+            self._results.estimates.append(self._stored.get(fingerprint, new))
+
+    def _add_fits(self, model: WeightedModel) -> None:
+        results = self._results
         results.current_fits += [weights.fingerprint for weights in model.current_weights()]
-        learned = [weights for key, weights in model.fits.items() if key not in fits]
-        results.new_fits += [Fit.of(series, kind.name, weights) for weights in learned]
-    if kind is DEFAULT and results.evidence.signals and (latest := _latest_public(series, list(answered))):
-        results.drivers = (answered[latest] or model.answers([latest])[0]).uses
+        results.new_fits += [
+            Fit.of(results.series, self._kind.name, weights)
+            for fingerprint, weights in model.fits.items()
+            if fingerprint not in self._stored_fits
+        ]
 
+    def _drivers(self, answered: dict[Question, Answer | None]) -> tuple[Use, ...]:
+        retracted = Retracted()
+        for question in sorted(answered, key=lambda question: question.day, reverse=True):
+            if not retracted.covers(self._results.series, date.fromordinal(question.day)):
+                answer = answered[question] or self._model.answers([question])[0]
+                return answer.uses
+        return ()
 
-def _latest_public(series: Series, questions: list[Question]) -> Question | None:
-    retracted = Retracted()
-    latest_first = sorted(questions, key=lambda question: -question.day)
-    return next((q for q in latest_first if not retracted.covers(series, date.fromordinal(q.day))), None)
-
-
-def _out_of_sample(
-    results: NewResults, kind: ModelKind, answer: Answer, question: Question, fingerprint: int
-) -> Estimate:
-    made_as = Estimate.Kind.PUBLISHED if question.live else Estimate.Kind.BACKFILLED
-    estimate = _estimate(kind, answer, made_as, fingerprint)
-    estimate.last_rate = float(results.evidence.editions.known(question.cutoff).values[-1])
-    estimate.rising, estimate.naive_rising = answer.rising or (None, None)
-    return estimate
-
-
-def _estimate(kind: ModelKind, answer: Answer, made_as: Estimate.Kind, fingerprint: int) -> Estimate:
-    numbers = {"value": answer.value, **(answer.bounds._asdict() if answer.bounds else {})}
-    return Estimate(
-        model=kind.name,
-        day=date.fromordinal(answer.day),
-        kind=made_as,
-        fingerprint=fingerprint,
-        signal_share=1 if kind.needs_signal else sum(use.share for use in answer.uses),
-        packed_forecasts=pack_forecasts(answer.outlook),
-        **numbers,
-    )
+    def _row(self, answer: Answer) -> EstimateRow:
+        return EstimateRow(
+            day=date.fromordinal(answer.day),
+            model=self._kind.name,
+            value=answer.value,
+            signal_share=1 if self._kind.needs_signal else sum(use.share for use in answer.uses),
+            packed_forecasts=pack_forecasts(answer.outlook),
+            **(answer.bounds._asdict() if answer.bounds else {}),
+        )

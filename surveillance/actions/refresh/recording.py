@@ -7,45 +7,55 @@ import numpy as np
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from surveillance.arrays import Floats
 from surveillance.models import Estimate, LevelChange, PublishedEstimate, Region, Series, Summary
 from surveillance.models.forecasts import unpack_forecasts
 from surveillance.models.record import Statement
 from surveillance.models.results import NUMBERS
 from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.nowcast.seasons import level
-from surveillance.queries.public import hidden_series, public_estimates
+from surveillance.queries.public import hidden_series, public_estimates, unretracted_estimates
 from surveillance.queries.record import last_versions
-from surveillance.queries.situations import reading_on, situation_of
+from surveillance.queries.situations import load_results, reading_on
 from surveillance.situation.changes import Cause, cause_of_new_level
 from surveillance.situation.facts import Situation
 from surveillance.situation.words import headline, lateness
 
 
-def record_estimates(summary: Summary) -> None:
+def record(summaries: list[Summary]) -> None:
+    """Call it once the results are stored. The scorecards decide which trends and forecasts are shown."""
+    hidden = set(hidden_series().values_list("pk", flat=True))
+    public = [summary for summary in summaries if summary.pk not in hidden]
+    shown = load_results(summary.series for summary in public)
+    for summary in public:
+        _record_estimates(summary)
+        if summary.pk in shown:
+            _record_statement(summary, shown[summary.pk].situation)
+
+
+def _record_estimates(summary: Summary) -> None:
     series = summary.series
-    if hidden_series().filter(pk=series.pk).exists():
+    live = list(unretracted_estimates().filter(series=series, kind=Estimate.Kind.PUBLISHED).order_by("day"))
+    if not live:
         return
-    live = list(public_estimates().filter(series=series, kind=Estimate.Kind.PUBLISHED).order_by("day"))
-    if live:
-        standing = series.published.filter(day__gte=live[0].day, withdrawn_at=None, retraction=None)
-        said = {(entry.model, entry.day): entry for entry in last_versions(standing)}
-        limits = {row.season: row.limits for row in series.thresholds.all()}
-        entries = [_entry(estimate, summary, limits) for estimate in live]
-        PublishedEstimate.objects.bulk_create(
-            entry for entry in entries if _is_news(entry, said.get((entry.model, entry.day)))
-        )
+    standing = series.published.filter(day__gte=live[0].day, withdrawn_at=None, retraction=None)
+    said = {(entry.model, entry.day): entry for entry in last_versions(standing)}
+    limits = {row.season: row.limits for row in series.thresholds.all()}
+    entries = [_entry(estimate, summary, limits) for estimate in live]
+    PublishedEstimate.objects.bulk_create(
+        entry for entry in entries if _is_news(entry, said.get((entry.model, entry.day)))
+    )
 
 
-def record_statement(summary: Summary) -> None:
-    """Call it once the scorecards are stored, as they decide which trends and forecasts are shown."""
+def _record_statement(summary: Summary, now: Situation) -> None:
+    if now.is_stale:
+        return
     series = summary.series
-    situation = situation_of(series)
-    if situation and not situation.is_stale:
-        last = series.statements.filter(withdrawn_at=None).order_by("pk").last()
-        then = last.situation if last else None
-        _announce_level(summary, then, situation)
-        if situation != then:
-            Statement.of(series, situation).save()
+    last = series.statements.filter(withdrawn_at=None).order_by("pk").last()
+    then = last.situation if last else None
+    _announce_level(summary, then, now)
+    if now != then:
+        Statement.of(series, now).save()
 
 
 def _entry(estimate: Estimate, summary: Summary, limits: dict[int, tuple[float, ...]]) -> PublishedEstimate:
@@ -61,12 +71,17 @@ def _entry(estimate: Estimate, summary: Summary, limits: dict[int, tuple[float, 
 def _is_news(entry: PublishedEstimate, said: PublishedEstimate | None) -> bool:
     if said is None or (entry.unit, entry.level) != (said.unit, said.level):
         return True
-    now, then = ([getattr(version, name) for name in NUMBERS] for version in (entry, said))
-    if not np.allclose(np.array(now, float), np.array(then, float), equal_nan=True):
+    if not np.allclose(_numbers(entry), _numbers(said), equal_nan=True):
         return True
-    # A day loses its forecast once it is no longer the latest, which is no news.
-    ahead, earlier = (unpack_forecasts(version.packed_forecasts)["quantiles"] for version in (entry, said))
-    return len(ahead) > 0 and not (ahead.shape == earlier.shape and np.allclose(ahead, earlier))
+    ahead = unpack_forecasts(entry.packed_forecasts)["quantiles"]
+    earlier = unpack_forecasts(said.packed_forecasts)["quantiles"]
+    if not len(ahead):  # A day loses its forecast once it is no longer the latest, which is no news.
+        return False
+    return ahead.shape != earlier.shape or not np.allclose(ahead, earlier)
+
+
+def _numbers(entry: PublishedEstimate) -> Floats:
+    return np.array([getattr(entry, name) for name in NUMBERS], float)
 
 
 def _announce_level(summary: Summary, then: Situation | None, now: Situation) -> None:

@@ -1,51 +1,27 @@
 """The nightly job for one region: bring its current results in line with the data, wholly or not at all."""
 
 from datetime import datetime
-from operator import attrgetter
 
 from django.db import transaction
-from django.utils import timezone
 
 from surveillance.actions.refresh.estimating import NewResults, estimate_series
-from surveillance.actions.refresh.recording import record_estimates, record_statement
+from surveillance.actions.refresh.freshness import NOTHING_NEW, DataState
+from surveillance.actions.refresh.recording import record
 from surveillance.actions.refresh.scoring import scorecards
+from surveillance.actions.refresh.storing import SeriesResults, store_results
 from surveillance.actions.refresh.summary import summarise
-from surveillance.actions.refresh.thresholds import update_thresholds
+from surveillance.actions.refresh.thresholds import season_thresholds
 from surveillance.indicators import DEFAULT_INDICATOR, MODELLED
-from surveillance.models import (
-    Estimate,
-    Fit,
-    Region,
-    Report,
-    Run,
-    Scorecard,
-    Series,
-    Site,
-    Summary,
-    Threshold,
-)
-from surveillance.models.bulk import insert_rows
-from surveillance.models.results import NUMBERS
+from surveillance.models import Region, Report, Run, Series, Site, StoredFit, Summary
 from surveillance.models.runs import recorded
-from surveillance.queries.evidence import regions_to_refresh, regions_with_signals
-from surveillance.queries.fingerprint import data_fingerprint, results_fingerprint
+from surveillance.nowcast.fingerprints import fit_fingerprint
+from surveillance.queries.evidence import regions_with_signals
+from surveillance.queries.pool import load_pool
 from surveillance.queries.reference_rates import ReferenceRates, reference_rates
-
-ESTIMATE_COLUMNS = ("model", "kind", "fingerprint", "packed_forecasts", *NUMBERS)
-# Below the number of parameters that SQLite takes.
-DELETED_AT_ONCE = 10_000
 
 
 class Overtaken(Exception):
     """Another refresh of the region ended first, or data that this one has read was undone."""
-
-
-def stale_regions() -> list[Region]:
-    """Those whose results may not be what the data says today."""
-    data = data_fingerprint()
-    stored = dict(Summary.objects.values_list("series__region", "fingerprint"))
-    regions = regions_to_refresh()
-    return [region for region in regions if stored.get(region.pk) != results_fingerprint(region, data)]
 
 
 def refresh_region(region: Region) -> Run:
@@ -58,35 +34,54 @@ def refresh_region(region: Region) -> Run:
             return run
 
 
-def _refresh(region: Region) -> dict[str, int]:
-    # Read before the data, so that a change made during this refresh is left for the next.
-    started, fingerprint = timezone.now(), results_fingerprint(region, data_fingerprint())
-    earlier_refresh, earlier_undos = _last_refresh(region), _undos()
-    summaries = Summary.objects.filter(series__region=region)
-    if summaries.filter(fingerprint=fingerprint).update(refreshed_at=started):
-        return {"estimates": 0, "fits": 0}
+def forget_outdated_shared_fits() -> None:
+    """Those of rates or code that have changed since. No refresh would load them again."""
+    pool = load_pool(StoredFit.objects)
+    for day, fingerprint in StoredFit.objects.values_list("day", "fingerprint"):
+        if fingerprint != fit_fingerprint(pool, day.toordinal()):
+            StoredFit.objects.filter(day=day, fingerprint=fingerprint).delete()
 
+
+def _refresh(region: Region) -> dict[str, int]:
+    earlier_refresh = _last_refresh(region)
+    earlier_undos = _undos()
+    state = DataState()
+    fingerprint = state.fingerprint_for(region)
+    if state.vouch_for([region]):
+        return NOTHING_NEW
+
+    # All is worked out first, as on SQLite every other writer waits for the transaction.
     region = Region.objects.get(pk=region.pk)
-    results = [estimate_series(series, reference) for series, reference in _series_with_results(region)]
+    results = []
+    for series, reference in _series_with_results(region):
+        pool = load_pool(StoredFit.objects, state.fingerprint)
+        results.append(_complete(estimate_series(series, reference, pool), state.taken_at, fingerprint))
+
     with transaction.atomic():
         Region.objects.select_for_update(no_key=True).get(pk=region.pk)
         if _last_refresh(region) != earlier_refresh:
             raise Overtaken
-        made = [_store(new, started, fingerprint) for new in results]
-        _delete_results_of_other_series(region, [new.series for new in results])
+        store_results(region, results)
         # An undo waits from here on, so it either withdraws what is recorded now or is noticed.
         Site.objects.select_for_update().get()
         if _undos() != earlier_undos:
             raise Overtaken
-        for new, summary in zip(results, made, strict=True):
-            record_estimates(summary)
-            Scorecard.objects.filter(series=new.series).delete()
-            Scorecard.objects.bulk_create(scorecards(summary, new.reference.official))
-            record_statement(summary)
+        record([one.summary for one in results])
     return {
-        "estimates": sum(len(new.estimates) for new in results),
-        "fits": sum(len(new.new_fits) for new in results),
+        "estimates": sum(len(one.estimated.new_estimates) for one in results),
+        "fits": sum(len(one.estimated.new_fits) for one in results),
     }
+
+
+def _complete(estimated: NewResults, refreshed_at: datetime, fingerprint: str) -> SeriesResults:
+    """Adds all that follows from the estimates."""
+    last_day = max(estimated.last_days().values(), default=None)
+    thresholds = season_thresholds(estimated.series, estimated.reference.official, last_day)
+    summary = summarise(estimated, thresholds)
+    summary.refreshed_at = refreshed_at
+    summary.fingerprint = fingerprint
+    cards = [] if summary.lacks else list(scorecards(estimated, thresholds))
+    return SeriesResults(estimated=estimated, thresholds=thresholds, summary=summary, scorecards=cards)
 
 
 def _last_refresh(region: Region) -> set[tuple[datetime, str]]:
@@ -112,32 +107,3 @@ def _series_with_results(region: Region) -> list[tuple[Series, ReferenceRates]]:
                 series = Series.objects.get_or_create(region=region, indicator=indicator, age=series.age)[0]
             found.append((series, reference))
     return found
-
-
-def _store(new: NewResults, started: datetime, fingerprint: str) -> Summary:
-    series = new.series
-    outdated = list(set(series.estimates.values_list("pk", flat=True)) - new.kept)
-    for first in range(0, len(outdated), DELETED_AT_ONCE):
-        Estimate.objects.filter(pk__in=outdated[first : first + DELETED_AT_ONCE]).delete()
-    columns = attrgetter(*ESTIMATE_COLUMNS)
-    rows = [(series.pk, estimate.day.isoformat(), *columns(estimate)) for estimate in new.estimates]
-    insert_rows(Estimate._meta.db_table, ("series_id", "day", *ESTIMATE_COLUMNS), rows)
-
-    Fit.objects.bulk_create(new.new_fits)
-    series.fits.filter(current=True).update(current=False)
-    series.fits.filter(fingerprint__in=new.current_fits).update(current=True)
-
-    update_thresholds(series, new.reference.official)
-    summary = summarise(new)
-    summary.refreshed_at = started
-    summary.fingerprint = fingerprint
-    summary.save()
-    return summary
-
-
-def _delete_results_of_other_series(region: Region, kept: list[Series]) -> None:
-    others = region.series.filter(summary__isnull=False).exclude(pk__in=[series.pk for series in kept])
-    for series in others:
-        for table in (Estimate, Fit, Scorecard, Summary):
-            table.objects.filter(series=series).delete()
-        Threshold.objects.filter(series=series, official=False).delete()

@@ -1,89 +1,122 @@
-"""A series' scorecards: of every week from the current results, and of what was published from the record."""
+"""A series' scorecards: of every week from the current results, and of what was published from the record.
+
+What a refresh adds to the record has no official rate yet, so the record can be scored before it is added to.
+"""
 
 from collections.abc import Iterator
 from datetime import date, timedelta
-from typing import Any
+from operator import attrgetter
 
 import numpy as np
-from django.db.models import Max, QuerySet
 
-from surveillance.models import Estimate, Scorecard, Series, Summary
-from surveillance.models.forecasts import unpack_forecasts
+from surveillance.actions.refresh.estimate_rows import EstimateRow, rows_of
+from surveillance.actions.refresh.estimating import NewResults
+from surveillance.actions.refresh.thresholds import BySeason
+from surveillance.models import Estimate, Scorecard
+from surveillance.models.forecasts import PACKED_FORECAST, unpack_forecasts
 from surveillance.nowcast import scorecard
 from surveillance.nowcast.catalogue import HISTORY
 from surveillance.nowcast.rates import Rates
 from surveillance.nowcast.schedule import SCORED_DAYS
+from surveillance.nowcast.seasons import Seasons
 from surveillance.queries.record import last_versions, scored_entries
 
-Rows = QuerySet[Any]  # Of estimates, or of their copies in the record.
 
-
-def scorecards(summary: Summary, rates: Rates) -> Iterator[Scorecard]:
-    series = summary.series
-    if summary.lacks or not len(rates):
+def scorecards(results: NewResults, thresholds: BySeason) -> Iterator[Scorecard]:
+    series, rates = results.series, results.reference.official
+    if not len(rates):
         return
-    current = series.estimates.exclude(kind=Estimate.Kind.FITTED)
-    published = scored_entries(series, summary.unit)
-    tables: dict[str, tuple[Rows, Rows]] = {
-        Scorecard.Of.ALL: (current, current.exclude(packed_forecasts=b"")),
+    scorer = _Scorer(rates, series.region.seasons, thresholds)
+    current = [estimate.row for estimate in results.estimates if estimate.kind != Estimate.Kind.FITTED]
+    published = scored_entries(series, results.reference.unit)
+    # A day loses its forecast once it is no longer the latest, so that may be in an earlier version.
+    published_forecasts = published.exclude(packed_forecasts=b"")
+    tables = {
+        Scorecard.Of.ALL: (current, current),
         Scorecard.Of.PUBLISHED: (
-            last_versions(published),
-            last_versions(published.exclude(packed_forecasts=b"")),
+            rows_of(last_versions(published)),
+            rows_of(last_versions(published_forecasts)),
         ),
     }
-    epidemic = _epidemic_weeks(series, rates)
-    last_days = dict(series.estimates.values_list("model").annotate(Max("day")))
-    for of, (estimates, with_forecasts) in tables.items():
-        history = _record(estimates.filter(model=HISTORY.name))
-        for model, last_day in last_days.items():
-            scored = {"model": model, "day__gt": last_day - timedelta(SCORED_DAYS)}
-            record = _record(estimates.filter(**scored))
-            if scores := scorecard.weekly_scores(record, history, rates):
-                scores |= {
-                    "epidemic": scorecard.weekly_scores(record, history, epidemic),
-                    "weekdays": scorecard.weekday_scores(record, rates),
-                    "rising": scorecard.rising_scores(record, rates),
-                    "forecasts": _forecast_scores(with_forecasts.filter(**scored), rates, epidemic),
-                    "timing": _timing_scores(series, record, rates),
-                }
+    for of, (estimates, forecasts) in tables.items():
+        history = _record(_chosen(estimates, HISTORY.name, after=date.min))
+        for model, last_day in results.last_days().items():
+            after = last_day - timedelta(SCORED_DAYS)
+            record = _record(_chosen(estimates, model, after))
+            if scores := scorer.scores(record, history, _chosen(forecasts, model, after)):
                 yield Scorecard(series=series, model=model, of=of, scores=scores)
 
 
-def _epidemic_weeks(series: Series, rates: Rates) -> Rates:
-    seasons = series.region.seasons
-    thresholds = {
-        (int(seasons.ends(season)[0]), int(seasons.ends(season + 1)[0])): epidemic
-        for season, epidemic in series.thresholds.values_list("season", "epidemic")
-    }
-    return scorecard.epidemic_weeks(rates, thresholds)
+def _chosen(rows: list[EstimateRow], model: str, after: date) -> list[EstimateRow]:
+    return sorted((row for row in rows if row.model == model and row.day > after), key=attrgetter("day"))
 
 
-def _record(estimates: Rows) -> scorecard.Record:
-    columns = "value", "lower95", "lower50", "upper50", "upper95", "last_rate", "rising", "naive_rising"
-    rows = list(estimates.order_by("day").values_list("day", *columns))
-    values = np.array([row[1:] for row in rows], float).reshape(-1, len(columns))
-    days = np.array([row[0].toordinal() for row in rows], np.int64)
-    return scorecard.Record(days, values[:, 0], values[:, 1:5], values[:, 5], values[:, 6:])
+def _record(rows: list[EstimateRow]) -> scorecard.Record:
+    bounds = [(row.lower95, row.lower50, row.upper50, row.upper95) for row in rows]
+    chances = [(row.rising, row.naive_rising) for row in rows]
+    return scorecard.Record(
+        days=np.array([row.day.toordinal() for row in rows], np.int64),
+        values=np.array([row.value for row in rows], float),
+        bounds=np.array(bounds, float).reshape(-1, 4),
+        last_rates=np.array([row.last_rate for row in rows], float),
+        rising=np.array(chances, float).reshape(-1, 2),
+    )
 
 
-def _forecast_scores(estimates: Rows, rates: Rates, epidemic: Rates) -> list[scorecard.Scores]:
-    rows = list(estimates.order_by("day").values_list("packed_forecasts", "last_rate"))
-    weeks = unpack_forecasts(b"".join(packed for packed, _ in rows))
-    weeks_each = np.array([len(packed) // weeks.itemsize for packed, _ in rows], np.int64)
-    last_rates = np.repeat(np.array([last_rate for _, last_rate in rows], float), weeks_each)
-    ahead = weeks["horizon"] > 0
-    horizons, ends = (weeks[name][ahead].astype(np.int64) for name in ("horizon", "week_end"))
-    forecasts = horizons, ends, weeks["quantiles"][ahead].astype(float), last_rates[ahead]
-    in_epidemics = {row["horizon"]: row for row in scorecard.forecast_scores(*forecasts, epidemic)}
-    return [
-        {**row, "epidemic": in_epidemics.get(row["horizon"])}
-        for row in scorecard.forecast_scores(*forecasts, rates)
-    ]
+class _Scorer:
+    def __init__(self, rates: Rates, seasons: Seasons, thresholds: BySeason) -> None:
+        self._rates = rates
+        self._seasons = seasons
+        self._epidemic_above = {season: threshold.epidemic for season, threshold in thresholds.items()}
+        by_period = {
+            (int(seasons.ends(season)[0]), int(seasons.ends(season + 1)[0])): epidemic
+            for season, epidemic in self._epidemic_above.items()
+        }
+        self._epidemic_rates = scorecard.epidemic_weeks(rates, by_period)
 
+    def scores(
+        self, record: scorecard.Record, history: scorecard.Record, forecasts: list[EstimateRow]
+    ) -> scorecard.Scores:
+        """Empty if no estimate has an official rate."""
+        weekly = scorecard.weekly_scores(record, history, self._rates)
+        if not weekly:
+            return {}
+        return weekly | {
+            "epidemic": scorecard.weekly_scores(record, history, self._epidemic_rates),
+            "weekdays": scorecard.weekday_scores(record, self._rates),
+            "rising": scorecard.rising_scores(record, self._rates),
+            "forecasts": self._forecast_scores(forecasts),
+            "timing": self._timing_scores(record),
+        }
 
-def _timing_scores(series: Series, record: scorecard.Record, rates: Rates) -> list[scorecard.Scores]:
-    seasons = series.region.seasons
-    epidemic = dict(series.thresholds.values_list("season", "epidemic"))
-    first, last = (seasons.of(date.fromordinal(day)) for day in record.days[[0, -1]])
-    scored = {season: (seasons.ends(season), epidemic.get(season)) for season in range(first, last + 1)}
-    return scorecard.timing_scores(record, rates, scored)
+    def _forecast_scores(self, rows: list[EstimateRow]) -> list[scorecard.Scores]:
+        weeks = unpack_forecasts(b"".join(row.packed_forecasts for row in rows))
+        weeks_each = (
+            np.array([len(row.packed_forecasts) for row in rows], np.int64) // PACKED_FORECAST.itemsize
+        )
+        last_rates = np.repeat(np.array([row.last_rate for row in rows], float), weeks_each)
+        is_ahead = weeks["horizon"] > 0
+        ahead = weeks[is_ahead]
+
+        def scores_on(rates: Rates) -> list[scorecard.Scores]:
+            return scorecard.forecast_scores(
+                horizons=ahead["horizon"].astype(np.int64),
+                ends=ahead["week_end"].astype(np.int64),
+                quantiles=ahead["quantiles"].astype(float),
+                last_rates=last_rates[is_ahead],
+                rates=rates,
+            )
+
+        in_epidemics = {scores["horizon"]: scores for scores in scores_on(self._epidemic_rates)}
+        return [
+            {**scores, "epidemic": in_epidemics.get(scores["horizon"])} for scores in scores_on(self._rates)
+        ]
+
+    def _timing_scores(self, record: scorecard.Record) -> list[scorecard.Scores]:
+        first = self._seasons.of(date.fromordinal(record.days[0]))
+        last = self._seasons.of(date.fromordinal(record.days[-1]))
+        scored = {
+            season: (self._seasons.ends(season), self._epidemic_above.get(season))
+            for season in range(first, last + 1)
+        }
+        return scorecard.timing_scores(record, self._rates, scored)

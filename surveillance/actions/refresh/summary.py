@@ -1,13 +1,14 @@
 """What a region's page says beside its chart."""
 
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from django.db.models import Sum
 
 from surveillance.actions.refresh.class_curves import weekly_class_curves
 from surveillance.actions.refresh.estimating import NewResults
+from surveillance.actions.refresh.thresholds import BySeason
 from surveillance.models import Collector, DailyCount, Region, Source, Summary
 from surveillance.models.packed_rates import pack_editions
 from surveillance.nowcast.catalogue import DEFAULT
@@ -20,12 +21,12 @@ GAPS_SHOWN = 5
 NO_OVERLAP = "Its official rates and its web signals are from different times."
 
 
-def summarise(results: NewResults) -> Summary:
-    """Call it once the new estimates and thresholds are stored."""
-    series, reference, signals = results.series, results.reference, results.evidence.own_signals
+def summarise(results: NewResults, thresholds: BySeason) -> Summary:
+    series = results.series
     region = series.region
-    estimates = series.estimates.filter(model=DEFAULT.name)
-    lacks = results.lacks or ("" if estimates.exists() else NO_OVERLAP)
+    reference = results.reference
+    signals = results.evidence.own_signals
+    lacks = results.lacks or ("" if DEFAULT.name in results.last_days() else NO_OVERLAP)
     return Summary(
         series=series,
         unit=reference.unit,
@@ -38,16 +39,16 @@ def summarise(results: NewResults) -> Summary:
         class_curves=weekly_class_curves(signals, reference.official, region.week_system),
         sources=[_source(region, signal) for signal in signals],
         locations=_locations(region, signals),
-        outlook=None if lacks or reference.borrowed else _season_outlook(results),
+        outlook=None if lacks or reference.borrowed else _season_outlook(results, thresholds),
     )
 
 
-def _season_outlook(results: NewResults) -> dict[str, Any] | None:
+def _season_outlook(results: NewResults, thresholds: BySeason) -> dict[str, Any] | None:
     # Imported here, so that a refresh with nothing to do never loads the libraries that fit.
     from surveillance.nowcast.season_outlook.outlook import SeasonOutlook
 
     region = results.series.region
-    limits = {thresholds.season: thresholds.limits for thresholds in results.series.thresholds.all()}
+    limits = {season: threshold.limits for season, threshold in thresholds.items()}
     return SeasonOutlook(results.evidence, region.seasons, region.excluded_years, limits).now()
 
 
@@ -56,7 +57,7 @@ def _source(region: Region, signal: Signal) -> dict[str, Any]:
     live = Collector.objects.filter(source=source).first()
     step = 7 if signal.weekly else 1
     days = signal.days[signal.days > signal.days[-1] - VOLUME_DAYS]
-    gaps = [(days[n] + 1, days[n + 1] - step) for n in np.flatnonzero(np.diff(days) > step)]
+    gaps = [(before + 1, after - step) for before, after in pairwise(days) if after - before > step]
     cells = DailyCount.objects.filter(
         source=source, location__in=pooled_locations([region]), day__gte=date.fromordinal(days[0])
     )
