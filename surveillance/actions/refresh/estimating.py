@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
+
+import numpy as np
 
 from surveillance.actions.refresh.estimate_rows import CurrentEstimate, EstimateRow, current_estimates
 from surveillance.models import Estimate, Fit, Series
@@ -11,6 +12,7 @@ from surveillance.nowcast.catalogue import DEFAULT, MODELS, ModelKind, WeightedM
 from surveillance.nowcast.evidence import Answer, Evidence, Pool, Question, Use
 from surveillance.nowcast.fingerprints import fingerprints, hash_text
 from surveillance.nowcast.needs import what_is_lacking
+from surveillance.nowcast.rates import NEVER, Editions
 from surveillance.nowcast.schedule import daily_questions, days_to_estimate
 from surveillance.queries.evidence import load_evidence
 from surveillance.queries.public import Retracted
@@ -71,7 +73,6 @@ class _ModelRun:
         self._stored = {estimate.fingerprint: estimate for estimate in stored}
         self._stored_fits = {fit.fingerprint: fit.weights() for fit in series.fits.filter(model=kind.name)}
         self._model = kind.make(results.evidence, self._stored_fits.values())
-        self._rates_known = cache(results.evidence.editions.known)
 
     def answer(self, questions: list[Question]) -> None:
         results = self._results
@@ -85,9 +86,13 @@ class _ModelRun:
             else:
                 open_questions[question.day] = question, fingerprint
 
-        for answer in self._model.answers([question for question, _ in open_questions.values()]):
+        asked = [question for question, _ in open_questions.values()]
+        last_rates = _last_rates(results.evidence.editions, asked)
+        for answer in self._model.answers(asked):
             question, fingerprint = open_questions.pop(answer.day)
-            results.estimates.append(self._out_of_sample(answer, question, fingerprint))
+            row = self._row(answer, last_rate=last_rates[answer.day])
+            made_as = Estimate.Kind.PUBLISHED if question.live else Estimate.Kind.BACKFILLED
+            results.estimates.append(CurrentEstimate(row, made_as.value, fingerprint))
             answered[question] = answer
 
         if isinstance(self._model, WeightedModel):
@@ -95,16 +100,6 @@ class _ModelRun:
             self._add_fits(self._model)
         if self._kind is DEFAULT and results.evidence.signals:
             results.drivers = self._drivers(answered)
-
-    def _out_of_sample(self, answer: Answer, question: Question, fingerprint: int) -> CurrentEstimate:
-        rising, naive_rising = answer.rising or (None, None)
-        row = self._row(answer)._replace(
-            last_rate=float(self._rates_known(question.cutoff).values[-1]),
-            rising=rising,
-            naive_rising=naive_rising,
-        )
-        made_as = Estimate.Kind.PUBLISHED if question.live else Estimate.Kind.BACKFILLED
-        return CurrentEstimate(row, made_as.value, fingerprint)
 
     def _add_fitted(self, model: WeightedModel, days: list[int]) -> None:
         """In-sample values, for the days that are too early for an estimate."""
@@ -132,12 +127,24 @@ class _ModelRun:
                 return answer.uses
         return ()
 
-    def _row(self, answer: Answer) -> EstimateRow:
+    def _row(self, answer: Answer, last_rate: float | None = None) -> EstimateRow:
+        rising, naive_rising = answer.rising or (None, None)
         return EstimateRow(
             day=date.fromordinal(answer.day),
             model=self._kind.name,
             value=answer.value,
             signal_share=1 if self._kind.needs_signal else sum(use.share for use in answer.uses),
             packed_forecasts=pack_forecasts(answer.outlook),
+            last_rate=last_rate,
+            rising=rising,
+            naive_rising=naive_rising,
             **(answer.bounds._asdict() if answer.bounds else {}),
         )
+
+
+def _last_rates(editions: Editions, questions: list[Question]) -> dict[int, float]:
+    """By day, the latest official rate that each question knows."""
+    weeks = np.array([question.cutoff.last_day for question in questions], np.int64)
+    as_of = np.array([question.cutoff.as_of or NEVER for question in questions], float)
+    rates = editions.standing(weeks, as_of).tolist()
+    return {question.day: rate for question, rate in zip(questions, rates, strict=True)}
