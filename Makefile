@@ -14,8 +14,9 @@ install: .venv/installed
 demo: install
 	$(BIN)/fludetector demo --port $(PORT)
 
+# In the order of the folders, so that the slow tests of processes do not come last.
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 20
 
 lint: install
 	$(BIN)/ruff check .

@@ -11,6 +11,8 @@ from django.conf import settings
 from kombu.exceptions import OperationalError
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "fludetector.settings")
+# Django's checks load every view and the admin, which neither a worker nor beat has any use for.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 
 app = Celery("fludetector", include=["surveillance.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,11 @@ def real_data():
             "needs the real data sets in ../shared/data, whose licences keep them out of the repository"
         )
     return SHARED
+
+
+def pytest_collection_finish():
+    """Every full collection of garbage would walk through all the libraries that are loaded by now."""
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -17,6 +17,7 @@ from tests.processes.sites import Site
 
 @pytest.fixture(scope="package")
 def browser():
+    """Not for the session: Django refuses queries while Playwright's event loop runs."""
     path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
@@ -56,7 +57,7 @@ def analyst(page, demo):
     return page
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def postgres():
     """Starts the server when it is first called for."""
     with ExitStack() as stack:
@@ -71,7 +72,7 @@ def postgres():
         yield server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def new_site(postgres, tmp_path_factory):
     """Makes a migrated site on "sqlite" or "postgresql", as a copy of the first such, which is quicker."""
     firsts = {}
@@ -96,7 +97,7 @@ def site(request, new_site):
     site.kill()
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def archive(new_site):
     """Enough posts for several parts, and the counts of a clean import of them."""
     clean, size = new_site("sqlite"), 170_000

@@ -14,12 +14,12 @@ from tests.processes.sites import Site
 # Made-up sites, as each release stored them. Add to these, and never make them again.
 STORED = Path(__file__).resolve().parents[1] / "stored"
 EXPORTS = [
-    ["export_rates"],
-    ["export_counts", "--region", "england", "--source", "web"],
-    ["export_counts", "--region", "england", "--source", "posts"],
-    ["export_counts", "--region", "fr"],
-    ["export_trends", "--region", "fr"],
-    ["export_forecasts"],
+    "export_rates",
+    "export_counts --region england --source web",
+    "export_counts --region england --source posts",
+    "export_counts --region fr",
+    "export_trends --region fr",
+    "export_forecasts",
 ]
 ON_SERIES = ("officialrate", "threshold", "fit", "estimate", "summary")
 # Forecasts are packed into their estimates, and compared by their export. The others are results.
@@ -29,10 +29,25 @@ MOVED = {
     "surveillance_estimate": ("made_at", "retraction_id"),
     "surveillance_summary": ("level", "level_estimated", "level_week_end"),  # Now worked out when it is read.
 }
+# In one process, as each takes longer to start than to answer.
+ASK_ALL = """
+import io, json, sys
+from django.core.management import call_command
+from django.test import Client
+
+def output(command):
+    call_command(*command.split(), stdout=(text := io.StringIO()))
+    return text.getvalue()
+
+asked, get = json.load(sys.stdin), Client(HTTP_HOST="localhost").get
+api = {path: get(path).json()[path.partition("?")[0].rpartition("/")[2]] for path in asked["api"]}
+print(json.dumps({"commands": {command: output(command) for command in asked["commands"]}, "api": api}))
+"""
 
 
-def exports(site):
-    return [site.run(*arguments).stdout for arguments in EXPORTS]
+def ask(site, *, commands, api=()):
+    asked = json.dumps({"commands": list(commands), "api": list(api)})
+    return json.loads(site.run("shell", "-v0", "-c", ASK_ALL, input=asked).stdout)
 
 
 def contents(site, tables):
@@ -82,9 +97,8 @@ def test_the_first_releases_site_opens_whole(first_release):
     assert (
         site.rows("SELECT region_id, unit, scheme FROM $series WHERE unit != '' ORDER BY id") == units != []
     )
-    assert [row[:13] for row in exports(site)[3].split("\n")[1:-1]] == [
-        f"2015-05-0{n},50" for n in range(1, 5)
-    ]
+    french_counts = ask(site, commands=EXPORTS)["commands"]["export_counts --region fr"].splitlines()[1:]
+    assert [row[:13] for row in french_counts] == [f"2015-05-0{n},50" for n in range(1, 5)]
 
     with serving(site.home, "serve") as (address, _):
         for path in ("/", "/regions/england/", "/briefing/", "/api/v1/regions/england/scores", "/status/"):
@@ -97,7 +111,7 @@ def test_a_stored_backup_goes_to_postgresql_and_back_unchanged(first_release, ne
     first_release.run("migrate")
     postgresql, sqlite = new_site("postgresql"), Site(tmp_path_factory.mktemp("unmigrated"))
     postgresql.run("restore", STORED / "0.2.0.backup")
-    assert exports(postgresql) == exports(first_release)
+    assert ask(postgresql, commands=EXPORTS) == ask(first_release, commands=EXPORTS)
 
     sqlite.run("restore", "-", input=postgresql.run("backup", "-", text=False).stdout, text=False)
     tables = columns_of(first_release)
@@ -106,25 +120,10 @@ def test_a_stored_backup_goes_to_postgresql_and_back_unchanged(first_release, ne
     assert "1 stored" in postgresql.run("import_posts", "new").stderr
 
 
-ASK_ALL = """
-import io, json, sys
-from django.core.management import call_command
-from django.test import Client
-
-def output(command):
-    call_command(*command.split(), stdout=(text := io.StringIO()))
-    return text.getvalue()
-
-asked, get = json.load(sys.stdin), Client(HTTP_HOST="localhost").get
-api = {path: get(path).json()[path.partition("?")[0].rpartition("/")[2]] for path in asked["api"]}
-print(json.dumps({"commands": {command: output(command) for command in asked["commands"]}, "api": api}))
-"""
-
-
 @pytest.mark.parametrize("form", ["database", "backup on sqlite", "backup on postgresql"])
 def test_a_site_with_published_estimates_gives_the_same_exports_and_past_replies(form, tmp_path, postgres):
     """It has a merged region, a hold, a retraction and a change of unit. Its replies were stored with it."""
-    stored = gzip.decompress((STORED / "0.2.0-published.json.gz").read_bytes()).decode()
+    stored = json.loads(gzip.decompress((STORED / "0.2.0-published.json.gz").read_bytes()))
     site = Site(tmp_path, postgres().new_database() if "postgresql" in form else "")
     if form == "database":
         database = gzip.decompress((STORED / "0.2.0-published.sqlite3.gz").read_bytes())
@@ -133,12 +132,9 @@ def test_a_site_with_published_estimates_gives_the_same_exports_and_past_replies
     else:
         site.run("restore", STORED / "0.2.0-published.backup")
 
-    def replies():
-        return json.loads(site.run("shell", "-v0", "-c", ASK_ALL, input=stored).stdout)
-
-    assert replies() == json.loads(stored)
+    assert ask(site, **stored) == stored
     site.run("refresh", "--region", "england", "--region", "scotland")
-    assert replies()["api"] == json.loads(stored)["api"]
+    assert ask(site, commands=[], api=stored["api"])["api"] == stored["api"]
 
 
 def same_json(tables):
