@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 # Django would store a whole upload before asking who sent it. Staff get an archive's 2 GB, and its form.
-MAX_ANONYMOUS, MAX_STAFF = 64 * 1024, 2 * 1024**3 + 64 * 1024
+MAX_ANONYMOUS = 64 * 1024
+MAX_STAFF = 2 * 1024**3 + MAX_ANONYMOUS
 # A subscriber may use any address in a network of this size, so the whole of it counts as one.
 IPV6_SUBSCRIBER_BITS = 64
 PROBES = ("/healthz", "/metrics")

@@ -114,10 +114,13 @@ TEMPLATES = [
 ]
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 # By address and not by name, so that a stranger cannot lock an analyst out.
-AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME = 5, timedelta(minutes=10)
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_CLIENT_IP_CALLABLE = "fludetector.guards.client_address"
 AXES_LOCKOUT_TEMPLATE = "429.html"
-AXES_DISABLE_ACCESS_LOG, AXES_VERBOSE, AXES_ENABLE_ADMIN = True, False, False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_VERBOSE = False
+AXES_ENABLE_ADMIN = False
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -131,15 +134,21 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = env.str("FLUDETECTOR_TIME_ZONE", default="UTC")
 USE_TZ = True
 
-DELPHI_URL = env.str("FLUDETECTOR_DELPHI_URL", default="https://delphi.cmu.edu/epidata/v5/")
+
+def base_url(variable: str, default: str) -> str:
+    """An address to which paths are added, with or without its last slash."""
+    return str(env.str(variable, default=default)).rstrip("/") + "/"
+
+
+DELPHI_URL = base_url("FLUDETECTOR_DELPHI_URL", default="https://delphi.cmu.edu/epidata/v5/")
 DELPHI_TOKEN = env.str("DELPHI_TOKEN", default="")
-UKHSA_URL = env.str("FLUDETECTOR_UKHSA_URL", default="https://api.ukhsa-dashboard.data.gov.uk/")
+UKHSA_URL = base_url("FLUDETECTOR_UKHSA_URL", default="https://api.ukhsa-dashboard.data.gov.uk/")
 ERVISS_URL = env.str(
     "FLUDETECTOR_ERVISS_URL",
     default="https://raw.githubusercontent.com/EU-ECDC/Respiratory_viruses_weekly_data/main/data/ILIARIRates.csv",
 )
 
-WIKIMEDIA_URL = env.str(
+WIKIMEDIA_URL = base_url(
     "FLUDETECTOR_WIKIMEDIA_URL", default="https://wikimedia.org/api/rest_v1/metrics/pageviews/"
 )
 WIKIPEDIA_URL = env.str("FLUDETECTOR_WIKIPEDIA_URL", default="https://{language}.wikipedia.org/w/api.php")
@@ -147,10 +156,8 @@ JETSTREAM_URL = env.str(
     "FLUDETECTOR_JETSTREAM_URL",
     default="wss://jetstream.us-east.bsky.network/xrpc/network.bsky.jetstream.subscribeEvents",
 )
-X_URL = env.str("FLUDETECTOR_X_URL", default="https://api.x.com/2/")
-DELPHI_URL, UKHSA_URL, WIKIMEDIA_URL, X_URL = (
-    url.rstrip("/") + "/" for url in (DELPHI_URL, UKHSA_URL, WIKIMEDIA_URL, X_URL)
-)
+X_URL = base_url("FLUDETECTOR_X_URL", default="https://api.x.com/2/")
+
 X_TOKEN = env.str("X_BEARER_TOKEN", default="")
 X_VOCABULARY = env.str("FLUDETECTOR_X_VOCABULARY", default="tweet")
 LOW_DISK_BYTES = env.int("FLUDETECTOR_LOW_DISK_MB", default=1024) * 1024**2

@@ -1,5 +1,7 @@
 import re
 
+LONGEST_DESCRIPTION = 300
+
 
 class Refusal(Exception):
     """Input that cannot be used. The message names the cause, for the person who supplied it."""
@@ -9,7 +11,9 @@ def describe(error: BaseException) -> str:
     """Of any other error only the first line, as a database goes on to quote the row, which may be a post."""
     if isinstance(error, Refusal):
         return str(error)
-    return f"{type(error).__name__}: {error}".partition("\n")[0][:300].removesuffix(": ")
+    first_line = str(error).partition("\n")[0]
+    name = type(error).__name__
+    return f"{name}: {first_line}"[:LONGEST_DESCRIPTION] if first_line else name
 
 
 def printable(file_name: str) -> str:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
@@ -20,11 +21,13 @@ Rows = Iterable[Sequence[object]]
 
 def csv_text(header: Sequence[str], rows: Rows) -> str:
     """On a simulated site, every row says so."""
-    label = [SIMULATED_LABEL] if Site.is_simulated() else []
+    if Site.is_simulated():
+        header = [*header, "note"]
+        rows = ([*row, SIMULATED_LABEL] for row in rows)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow([*map(_cell, header), *["note"] * len(label)])
-    writer.writerows([*map(_cell, row), *label] for row in rows)
+    writer.writerow(map(_cell, header))
+    writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
@@ -43,7 +46,7 @@ def csv_file(name: str, text: str) -> HttpResponse:
 
 def _cell(value: object) -> object:
     if isinstance(value, float):
-        return "" if value != value else f"{value:.15g}"
+        return "" if math.isnan(value) else f"{value:.15g}"
     # A spreadsheet would run it as a formula.
     return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
 

@@ -1,5 +1,6 @@
 """What the two live forecast hubs take, by their `tasks.json` and their rules for a submission."""
 
+from calendar import SATURDAY, WEDNESDAY
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,7 +11,6 @@ from surveillance.nowcast.evidence import QUANTILE_LEVELS
 from surveillance.readers.reports.europe import RESPICAST_HUNDREDS
 from surveillance.readers.reports.hubverse import regions_by_fips
 
-WEDNESDAY, SATURDAY = 2, 5
 # The names of a hub's files are its round, a team and a model.
 TEAM_AND_MODEL = "FluDetector-default"
 NOT_IN_FLUSIGHT = ("us-as", "us-gu", "us-mp", "us-vi")
@@ -95,7 +95,9 @@ def _respicast_locations() -> dict[str, str]:
 
 
 def _to_count(forecast: SeriesForecast) -> float | None:
-    return 1 if forecast.unit == Unit.COUNT else forecast.population / 100_000 or None
+    if forecast.unit == Unit.COUNT:
+        return 1
+    return forecast.population / 100_000 if forecast.population else None
 
 
 def _to_incidence(forecast: SeriesForecast) -> float | None:

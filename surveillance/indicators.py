@@ -17,6 +17,7 @@ class Unit(StrEnum):
     COUNT = "count"
 
 
+# A count has no ceiling of its own. On upload, it is held against its region's population.
 LARGEST = {Unit.PERCENT: 100, Unit.PER_100K: 100_000, Unit.COUNT: math.inf}
 
 
@@ -25,7 +26,8 @@ class Conversion(NamedTuple):
     factor: int = 1
 
 
-PER_1000, PROPORTION = "per_1000", "proportion"
+PER_1000 = "per_1000"
+PROPORTION = "proportion"
 # Each unit that a file may be in, with the one that it is stored in.
 CONVERSIONS = {
     **{unit.value: Conversion(unit) for unit in Unit},

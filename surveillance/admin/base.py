@@ -1,14 +1,16 @@
 """What the admin's pages share."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from surveillance import tasks
 from surveillance.errors import Refusal, without_options
@@ -35,7 +37,8 @@ class UploadAdmin(RecordAdmin):
     """Adding a row means handing a form to an action, which may refuse it."""
 
     upload_form: type[forms.Form]
-    upload_title, upload_button = "Upload a file", "Upload"
+    upload_title = "Upload a file"
+    upload_button = "Upload"
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return admin.ModelAdmin.has_add_permission(self, request)
@@ -51,7 +54,12 @@ class UploadAdmin(RecordAdmin):
         may_look = request.method != "POST" and self.has_view_permission(request)
         if not (may_look or self.has_add_permission(request)):
             raise PermissionDenied
-        return get_object_or_404(self.get_queryset(request), pk=pk if pk.isdecimal() else 0)
+        return self.row_or_404(request, pk)
+
+    def row_or_404(self, request: HttpRequest, pk: str) -> Any:
+        if (row := self.get_object(request, pk)) is None:
+            raise Http404
+        return row
 
     def form_page(self, request: HttpRequest, form_class: type[forms.Form], title: str) -> HttpResponse:
         if not self.has_add_permission(request):
@@ -83,14 +91,19 @@ class RegionField(forms.ModelChoiceField[Region]):
     @cached_property
     def shared_names(self) -> set[str]:
         """Georgia is a country and a state."""
-        return {
-            name
-            for name, regions in Counter(Region.objects.values_list("name", flat=True)).items()
-            if regions > 1
-        }
+        names = Counter(Region.objects.values_list("name", flat=True))
+        return {name for name, regions in names.items() if regions > 1}
 
     def label_from_instance(self, region: Region) -> str:
         return f"{region.name} ({region.code})" if region.name in self.shared_names else region.name
+
+
+@contextmanager
+def refusal_as_form_error() -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise forms.ValidationError(str(refusal)) from None
 
 
 def counted_languages() -> list[str]:

@@ -26,6 +26,7 @@ from surveillance.queries.briefings import this_monday
 from surveillance.weeks import WeekSystem
 
 MOST_PARAGRAPHS = 3
+FIRST_MONDAY = date(1950, 1, 2)  # No rate is older, and arithmetic on far earlier dates overflows.
 
 
 class IssueForm(forms.Form):
@@ -43,7 +44,7 @@ class IssueForm(forms.Form):
     )
 
     def clean_monday(self) -> date:
-        monday = WeekSystem.ISO.start_of(max(self.cleaned_data["monday"], date(1950, 1, 2)))
+        monday = WeekSystem.ISO.start_of(max(self.cleaned_data["monday"], FIRST_MONDAY))
         if monday > this_monday():
             raise forms.ValidationError("That week has not begun.")
         return monday

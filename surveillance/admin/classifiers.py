@@ -7,7 +7,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 
 from surveillance import tasks
 from surveillance.actions.classifiers.retraining import adopt, discard, start_retraining
@@ -34,7 +34,9 @@ class RetrainForm(forms.Form):
 class ClassifierAdmin(UploadAdmin):
     list_display = ["__str__", "status", "posts", "started_at"]
     change_list_template = "admin/classifier_list.html"
-    upload_form, upload_title, upload_button = RetrainForm, "Retrain a classifier", "Retrain"
+    upload_form = RetrainForm
+    upload_title = "Retrain a classifier"
+    upload_button = "Retrain"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[TrainedClassifier]:
         return TrainedClassifier.objects.defer("content")
@@ -58,14 +60,15 @@ class ClassifierAdmin(UploadAdmin):
         may_decide = request.user.has_perm("surveillance.change_trainedclassifier")
         if not (may_decide if request.method == "POST" else self.has_view_permission(request)):
             raise PermissionDenied
-        candidate = get_object_or_404(
-            self.get_queryset(request), pk=object_id if object_id.isdecimal() else 0
-        )
+        candidate = self.row_or_404(request, object_id)
         if request.method != "POST":
             context = {"candidate": candidate, "may_decide": may_decide, "least_labels": MIN_LABELS}
             return admin_page(request, "admin/classifier.html", str(candidate), **context)
         try:
-            (adopt if "adopt" in request.POST else discard)(candidate)
+            if "adopt" in request.POST:
+                adopt(candidate)
+            elif "discard" in request.POST:
+                discard(candidate)
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:

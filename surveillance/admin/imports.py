@@ -35,7 +35,7 @@ class ArchiveForm(DefaultRegionForm):
         help_text="From Twitter, twarc, rtweet, snscrape, twint, Bluesky, Mastodon or Reddit, or any table "
         "of times and texts. It may be compressed, and up to 2 GB."
     )
-    kind = forms.TypedChoiceField(
+    kind = forms.ChoiceField(
         label="The posts are",
         choices={"": "---------", "sample": "a sample of all posts", "filtered": "found by keyword"},
     )
@@ -50,7 +50,9 @@ class PostImportAdmin(UploadAdmin):
     list_display = ["subject", "state", "counts_text", "source", "started_at"]
     list_select_related = ["source"]
     search_fields = ["subject"]
-    upload_form, upload_title, upload_button = ArchiveForm, "Upload an archive of posts", "Preview"
+    upload_form = ArchiveForm
+    upload_title = "Upload an archive of posts"
+    upload_button = "Preview"
 
     @admin.display(description="status")
     def state(self, run: Run) -> str:

@@ -23,7 +23,7 @@ CHOICES = {
     "unrelated": "News, a joke, or not flu",
     "unsure": "Cannot tell",
 }
-QUEUE = 25
+POSTS_AT_ONCE = 25
 
 
 class VerdictForm(forms.Form):
@@ -52,7 +52,7 @@ class PostLabelAdmin(admin.ModelAdmin[PostLabel]):
             return HttpResponse(status=204 if form.is_valid() else 400)
         languages = counted_languages()
         language = request.GET.get("language", languages[0])
-        queue = least_certain(language, QUEUE) if language in languages else []
+        queue = least_certain(language, POSTS_AT_ONCE) if language in languages else []
         context = {"queue": queue, "choices": CHOICES, "language": language, "languages": languages}
         return admin_page(request, "admin/labelling.html", "Label posts", **context)
 

@@ -56,7 +56,8 @@ class MappingForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         columns: dict[str, str] = {}
-        where, ignored = {}, []
+        where = {}
+        ignored = []
         for n, heading in enumerate(self.glimpse.headings):
             name = self.cleaned_data.get(f"column_{n}")
             if name == IGNORE:

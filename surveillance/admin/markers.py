@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from surveillance.actions.posts import markers as marker_actions
-from surveillance.admin.base import refit_in_background
+from surveillance.admin.base import refit_in_background, refusal_as_form_error
 from surveillance.errors import Refusal
 from surveillance.models import Marker
 from surveillance.text.counting import marker_for
@@ -15,10 +15,8 @@ from surveillance.text.counting import marker_for
 class MarkerForm(forms.ModelForm[Marker]):
     def clean_language(self) -> str:
         language = str(self.cleaned_data["language"]).lower()
-        try:
+        with refusal_as_form_error():
             marker_actions.check_language(language)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
         return language
 
     def clean(self) -> dict[str, Any]:
@@ -44,7 +42,8 @@ class MarkerAdmin(admin.ModelAdmin[Marker]):
     ) -> tuple[QuerySet[Marker], bool]:
         """Also by the stems of what was typed."""
         found, _ = super().get_search_results(request, queryset, search_term)
-        for language in set(queryset.values_list("language", flat=True)) if search_term else ():
+        languages = set(queryset.values_list("language", flat=True)) if search_term else set()
+        for language in languages:
             found |= queryset.filter(language=language, stem=marker_for(search_term, language))
         return found, False
 

@@ -16,11 +16,9 @@ class RunAdmin(RecordAdmin):
 
     @admin.display
     def duration(self, run: Run) -> str:
-        return (
-            f"{(run.finished_at - run.started_at).total_seconds():.1f} s"
-            if run.finished_at
-            else "not finished"
-        )
+        if run.finished_at is None:
+            return "not finished"
+        return f"{(run.finished_at - run.started_at).total_seconds():.1f} s"
 
 
 @admin.register(Source)

@@ -8,8 +8,7 @@ from shapely.geometry.base import BaseGeometry
 
 from surveillance.actions.posts.outlines import give_outline
 from surveillance.actions.posts.places import keep_in_its_area
-from surveillance.admin.base import RecordAdmin, refit_in_background
-from surveillance.errors import Refusal
+from surveillance.admin.base import RecordAdmin, refit_in_background, refusal_as_form_error
 from surveillance.models import Location, Region, Series
 from surveillance.readers.geojson import read_outline
 from surveillance.readers.sheets import check_size
@@ -25,11 +24,9 @@ class RegionForm(forms.ModelForm[Region]):
     def clean_outline_file(self) -> BaseGeometry | None:
         if (file := self.cleaned_data["outline_file"]) is None:
             return None
-        try:
+        with refusal_as_form_error():
             check_size(file.size)
             return read_outline(file.read())
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
     def clean_country(self) -> str:
         typed: str = self.cleaned_data["country"].lower()
@@ -62,9 +59,8 @@ class RegionAdmin(admin.ModelAdmin[Region]):
     def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if outline := form.cleaned_data.get("outline_file"):
-            messages.info(
-                request, f"With its outline, {form.instance} is {give_outline(form.instance, outline)}."
-            )
+            placed = give_outline(form.instance, outline)
+            messages.info(request, f"With its outline, {form.instance} is {placed}.")
         if form.has_changed():
             refit_in_background(request)
 

@@ -40,7 +40,9 @@ class ReportAdmin(UploadAdmin):
     list_display = ["name", "status", "outcome", "uploaded_at"]
     list_filter = ["status"]
     search_fields = ["name"]
-    upload_form, upload_title, upload_button = ReportForm, "Upload a report", "Preview"
+    upload_form = ReportForm
+    upload_title = "Upload a report"
+    upload_button = "Preview"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Report]:
         return Report.objects.select_related("uploaded_by").defer("content")
@@ -52,13 +54,13 @@ class ReportAdmin(UploadAdmin):
                 "table/",
                 view(self.form_page),
                 {"form_class": TableForm, "title": "Upload a count table"},
-                "upload-table",
+                name="upload-table",
             ),
             path(
                 "type/",
                 view(self.form_page),
                 {"form_class": TypedForm, "title": "Type or correct rates"},
-                "type-rates",
+                name="type-rates",
             ),
             path("<int:pk>/file/", view(self.download), name="upload-file"),
             *super().get_urls(),
@@ -99,10 +101,10 @@ class ReportAdmin(UploadAdmin):
 
     def _ask(self, request: HttpRequest, report: Report, problem: str = "") -> HttpResponse:
         """Shows the file's first rows, and takes what it lacks: a region, a unit, or which column is what."""
-        form_class, meanings = (
-            (TableOptionsForm, signals.COLUMNS) if report.source_name else (ReportOptionsForm, typed.COLUMNS)
-        )
-        data, tables = request.POST or None, first_rows(report)
+        form_class = TableOptionsForm if report.source_name else ReportOptionsForm
+        meanings = signals.COLUMNS if report.source_name else typed.COLUMNS
+        data = request.POST or None
+        tables = first_rows(report)
         asked_for = [table for table in tables if table.sheet == request.GET.get("sheet")]
         glimpse = glimpse_for(report.mapping, asked_for or tables)
         form = form_class(data, initial={**asdict(report.options), "source": report.source_name})
@@ -140,7 +142,7 @@ class ReportAdmin(UploadAdmin):
             left_out = request.POST.getlist("leave_out")
             stored = uploads.confirm(report, overrule="overrule" in request.POST, left_out=left_out)
             messages.success(request, str(stored))
-        else:
+        elif "cancel" in request.POST:
             uploads.cancel(report)
         if not Report.objects.filter(pk=report.pk).exists():
             messages.info(request, "Nothing was changed.")

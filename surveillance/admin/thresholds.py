@@ -14,7 +14,8 @@ from surveillance.queries.overview import measured_series
 class ThresholdForm(forms.ModelForm[Threshold]):
     def clean(self) -> dict[str, Any]:
         """A new one takes the place of that which was computed for its season."""
-        series, season = self.cleaned_data.get("series"), self.cleaned_data.get("season")
+        series = self.cleaned_data.get("series")
+        season = self.cleaned_data.get("season")
         if computed := Threshold.objects.filter(series=series, season=season or 0, official=False).first():
             self.instance = computed
         return super().clean() or self.cleaned_data
@@ -55,7 +56,9 @@ class ThresholdAdmin(admin.ModelAdmin[Threshold]):
 
     def save_model(self, request: HttpRequest, obj: Threshold, form: Any, change: bool) -> None:
         if form.has_changed():
-            obj.official, obj.seasons_used, obj.fingerprint = True, [], ""
+            obj.official = True
+            obj.seasons_used = []
+            obj.fingerprint = ""
         super().save_model(request, obj, form, change)
         refit_in_background(request)
 

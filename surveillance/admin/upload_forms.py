@@ -8,12 +8,12 @@ import orjson
 from django import forms
 from django.utils import timezone
 
-from surveillance.admin.base import RegionField, uploaded
+from surveillance.admin.base import RegionField, refusal_as_form_error, uploaded
 from surveillance.ages import age_named
-from surveillance.errors import Refusal
 from surveillance.indicators import PER_1000, PROPORTION, Unit
 from surveillance.models.series import indicator_titles
 from surveillance.models.sources import MAX_NAME
+from surveillance.readers.dates import FIRST_YEAR, LAST_YEAR
 from surveillance.readers.numbers import MISSING
 from surveillance.readers.reports.entries import Options
 
@@ -33,10 +33,8 @@ UNITS = {
 class AgeField(forms.CharField):
     def to_python(self, value: Any) -> str:
         text = super().to_python(value)
-        try:
+        with refusal_as_form_error():
             return age_named(text) if text else ""
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from None
 
 
 def _indicator_field(help_text: str) -> forms.Field:
@@ -71,7 +69,10 @@ class ReportOptionsForm(OptionsForm):
     age = AgeField(required=False, help_text=f"A band such as 0-4 or 65+. {IF_LACKING}")
     unit = forms.ChoiceField(choices=UNSTATED | UNITS, required=False, help_text=IF_LACKING)
     season = forms.IntegerField(
-        min_value=1950, max_value=2200, required=False, help_text=f"The year in which it starts. {IF_LACKING}"
+        min_value=FIRST_YEAR,
+        max_value=LAST_YEAR,
+        required=False,
+        help_text=f"The year in which it starts. {IF_LACKING}",
     )
     published = forms.DateField(
         required=False, widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"), help_text=IF_LACKING

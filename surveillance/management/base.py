@@ -19,6 +19,9 @@ from surveillance.management.progress import ProgressLine
 from surveillance.queries.schema import NOT_MIGRATED, is_migrated
 from surveillance.readers.sheets import MAX_BYTES, check_size
 
+# In place of a file, it means standard input or output.
+PIPE = Path("-")
+
 
 class SiteCommand(BaseCommand):
     """Data goes to standard output and messages to standard error. A refusal has no traceback."""
@@ -76,7 +79,7 @@ def naming(path: Path, consequence: str = "") -> Iterator[None]:
 
 
 def open_input(path: Path) -> IO[bytes]:
-    return sys.stdin.buffer if str(path) == "-" else path.open("rb")
+    return sys.stdin.buffer if path == PIPE else path.open("rb")
 
 
 def read_limited(path: Path) -> bytes:

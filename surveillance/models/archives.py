@@ -10,7 +10,8 @@ class PostImport(Run):
 
     class Meta:
         proxy = True
-        verbose_name, verbose_name_plural = "import of posts", "imports of posts"
+        verbose_name = "import of posts"
+        verbose_name_plural = "imports of posts"
 
 
 class Archive(models.Model):

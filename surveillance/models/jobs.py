@@ -47,10 +47,12 @@ def lease(name: str) -> Iterator[bool]:
 
     Times are the database's, as the clocks of several machines differ.
     """
-    holder, until = uuid.uuid4(), Now() + timedelta(seconds=settings.LEASE_SECONDS)
+    holder = uuid.uuid4()
+    until = Now() + timedelta(seconds=settings.LEASE_SECONDS)
     Lease.objects.filter(name=name, until__lt=Now()).delete()
-    Lease.objects.bulk_create([Lease(name, holder, until)], ignore_conflicts=True)
-    mine, ended = Lease.objects.filter(name=name, holder=holder), threading.Event()
+    Lease.objects.bulk_create([Lease(name=name, holder=holder, until=until)], ignore_conflicts=True)
+    mine = Lease.objects.filter(name=name, holder=holder)
+    ended = threading.Event()
     if not mine.exists():
         yield False
         return

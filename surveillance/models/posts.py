@@ -32,7 +32,8 @@ class PostManager(models.Manager["Post"]):
         Call it as the sole writer. It goes around the ORM, which would take most of an import's time.
         """
         latest = self.aggregate(latest=models.Max("pk", default=0))["latest"]
-        table, rows = self.model._meta.db_table, rows.select(COLUMNS)
+        table = self.model._meta.db_table
+        rows = rows.select(COLUMNS)
         if connection.vendor == "postgresql":
             inserted = _copy_into_postgresql(table, rows)
         else:

@@ -60,9 +60,14 @@ class Fit(models.Model):
         )
 
     def weights(self) -> Weights:
-        period = self.first_day.toordinal(), self.last_day.toordinal()
-        terms = tuple(WeightedTerm(**term) for term in self.terms)
-        return Weights(self.source, *period, self.fingerprint, self.intercept, terms)
+        return Weights(
+            source=self.source,
+            first_day=self.first_day.toordinal(),
+            last_day=self.last_day.toordinal(),
+            fingerprint=self.fingerprint,
+            intercept=self.intercept,
+            terms=tuple(WeightedTerm(**term) for term in self.terms),
+        )
 
 
 class Figures(models.Model):

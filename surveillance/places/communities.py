@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from surveillance.places.gazetteer import geocode, known_names
-from surveillance.places.regions import data_rows
+from surveillance.places.regions import COVERED_COUNTRIES, data_rows
 from surveillance.places.towns import Place
 
 # Alone, a smaller town's name is too often a game, a brand or an ordinary word.
@@ -29,9 +29,11 @@ def _places() -> dict[str, Place | None]:
             namesakes[_joined(spelling)] += towns
     places: dict[str, Place | None] = {}
     for name, towns in namesakes.items():
+        # With its state or "uk" behind it. The largest comes last, and wins.
         for town in reversed(towns):
-            if town.country in ("uk", "us"):
-                places[name + ("uk" if town.country == "uk" else town.region.removeprefix("us-"))] = town
+            if town.country in COVERED_COUNTRIES:
+                qualifier = "uk" if town.country == "uk" else town.region.removeprefix("us-")
+                places[name + qualifier] = town
     for name, all_towns in namesakes.items():
         likely = [town for town in all_towns if town.country in ENGLISH_SPEAKING]
         towns = likely if any(town.population >= LEAST_POPULATION for town in likely) else all_towns

@@ -9,10 +9,10 @@ from surveillance.arrays import Floats, Ints
 from surveillance.places.gazetteer import geocode
 from surveillance.places.geometry import EARTH_RADIUS_KM, positions
 from surveillance.places.outlined import OutlinedSpot, outlined_spots
+from surveillance.places.regions import COVERED_COUNTRIES
 from surveillance.places.towns import Place, nearest_towns, whole_country
 
 NOWHERE = -1
-COVERED_COUNTRIES = ("uk", "us")
 
 
 class Spot(NamedTuple):
@@ -43,9 +43,9 @@ class Locator:
         self._areas = {spot.region: spot for spot in spots if spot.latitude is None}
         self._outlined = outlined
         self._default = self._areas.get(default_region)
-        self._points = positions(
-            *np.array([(c.latitude, c.longitude) for c in self._centres]).reshape(-1, 2).T
-        )
+        latitudes = np.array([centre.latitude for centre in self._centres], float)
+        longitudes = np.array([centre.longitude for centre in self._centres], float)
+        self._points = positions(latitudes, longitudes)
         self._radii = np.array([centre.radius_km for centre in self._centres])
 
     def locate(
@@ -72,9 +72,14 @@ class Locator:
         places = named | dict(zip(pointed, towns, strict=True))
         for n in outside:
             place = places[n]
-            spot = self._area(place) if place else self._default if n in named else None
-            if spot:
-                ids[n], zones[n] = spot.id, (place and place.time_zone) or spot.time_zone
+            if place is None:
+                # A point that is far from any town does say where it is, so it gets no default.
+                if self._default and n in named:
+                    ids[n] = self._default.id
+                    zones[n] = self._default.time_zone
+            elif spot := self._area(place):
+                ids[n] = spot.id
+                zones[n] = place.time_zone or spot.time_zone
         for n, narrower in outlined_spots(self._outlined, ids, latitudes, longitudes).items():
             if ids[n] == NOWHERE:
                 zones[n] = narrower.time_zone
@@ -90,22 +95,19 @@ class Locator:
         if place.country in COVERED_COUNTRIES:
             return self._areas.get(place.region)
         default = self._default
+        if default is None or default.country != place.country:
+            return None
         # Of a city or province, a town elsewhere in the country is no part.
-        fits = (
-            default
-            and default.country == place.country
-            and (default.region == place.country or place.latitude is None)
-        )
-        return default if fits else None
+        return default if default.region == place.country or place.latitude is None else None
 
     def _centre_numbers(self, latitudes: Floats, longitudes: Floats) -> Ints:
         """Where circles overlap, the nearest centre takes the post, so that it counts once."""
         found = np.full(len(latitudes), NOWHERE)
         known = ~np.isnan(latitudes)
         if self._centres:
-            squared = 2 * (
-                EARTH_RADIUS_KM**2 - positions(latitudes[known], longitudes[known]) @ self._points.T
-            )
+            points = positions(latitudes[known], longitudes[known])
+            # [posts, centres]. The squared distance of two points on a sphere, from their dot product.
+            squared = 2 * (EARTH_RADIUS_KM**2 - points @ self._points.T)
             squared[squared > self._radii**2] = np.inf
             found[known] = np.where(np.isfinite(squared.min(1)), squared.argmin(1), NOWHERE)
         return found

@@ -18,12 +18,13 @@ TOLERATED = timedelta(hours=1)
 
 
 def _periods(spans: QuerySet[Span], locations: list[int]) -> set[tuple[date, date]]:
-    wanted, rows = set(locations), spans.values_list("first_day", "last_day", "locations")
+    wanted = set(locations)
+    rows = spans.values_list("first_day", "last_day", "locations")
     return {(first, last) for first, last, covered in rows if not wanted.isdisjoint(covered)}
 
 
 @dataclass
-class Stretch:
+class Listening:
     """Days without a break on which a source was listening, and the locations that it heard from."""
 
     first_day: int
@@ -32,20 +33,21 @@ class Stretch:
 
 
 def covered_days(locations: list[int], source: Source) -> Ints:
-    heard = [stretch for stretch in _stretches(source) if not stretch.locations.isdisjoint(locations)]
+    heard = [stretch for stretch in _listening(source) if not stretch.locations.isdisjoint(locations)]
     days = {day for stretch in heard for day in range(stretch.first_day, stretch.last_day + 1)}
     return np.array(sorted(days), np.int64)
 
 
-def _stretches(source: Source) -> list[Stretch]:
+def _listening(source: Source) -> list[Listening]:
     """Files that follow each other count as one file, if they were imported for the same region."""
     spans = Span.objects.filter(run__source=source).order_by("first_day")
-    stretches: list[Stretch] = []
-    latest: dict[int | None, Stretch] = {}
+    stretches: list[Listening] = []
+    latest: dict[int | None, Listening] = {}
     for kind, region, first_day, last_day, heard in spans.values_list(
         "run__kind", "run__region", "first_day", "last_day", "locations"
     ):
-        span, before = Stretch(first_day.toordinal(), last_day.toordinal(), set(heard)), latest.get(region)
+        span = Listening(first_day=first_day.toordinal(), last_day=last_day.toordinal(), locations=set(heard))
+        before = latest.get(region)
         # A collector says exactly where it searched, while a file shows only where it found something.
         if kind == Run.Kind.POSTS and before and span.first_day <= before.last_day + 1:
             before.last_day = max(before.last_day, span.last_day)

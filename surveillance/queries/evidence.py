@@ -37,9 +37,7 @@ def regions_to_refresh() -> QuerySet[Region]:
 def load_evidence(series: Series, reference: ReferenceRates, pool: Pool | None = None) -> Evidence:
     region = series.region
     sources = list(sources_of([region]))
-    rates = Evidence(
-        reference.editions, (), profile=profile_of(series, reference.unit), pool=pool or load_pool()
-    )
+    rates = _of_rates(series, reference, pool)
     if not sources:
         return rates
     if not reference.borrowed:
@@ -71,14 +69,28 @@ def load_evidence(series: Series, reference: ReferenceRates, pool: Pool | None =
     )
 
 
+def _of_rates(series: Series, reference: ReferenceRates, pool: Pool | None = None) -> Evidence:
+    profile = profile_of(series, reference.unit)
+    return Evidence(reference.editions, signals=(), profile=profile, pool=pool or load_pool())
+
+
+def signals_of(region: Region) -> tuple[Signal, ...]:
+    return _signals(region, list(sources_of([region])))
+
+
 def _signals(region: Region, sources: list[Source]) -> tuple[Signal, ...]:
     signals = (load_signal([region], source) for source in sources)
     return tuple(signal.without_silent_terms() for signal in signals if len(signal.days) and signal.terms)
 
 
-def evidence_to_judge(series: Series) -> Evidence:
+def rates_to_judge_by(series: Series) -> ReferenceRates:
     """For a test against official rates, which the series must have."""
     reference = reference_rates(series)
     if reference.borrowed or not len(reference.editions.ends):
         raise Refusal(f"{series} has no official rates to test against. Import a report first.")
-    return load_evidence(series, reference)
+    return reference
+
+
+def evidence_to_judge(series: Series, *, with_signals: bool) -> Evidence:
+    reference = rates_to_judge_by(series)
+    return load_evidence(series, reference) if with_signals else _of_rates(series, reference)

@@ -19,8 +19,10 @@ from surveillance.situation.facts import REPORT_DUE_DAYS
 from surveillance.weeks import week_end
 
 REPORT_DUE = timedelta(REPORT_DUE_DAYS)
-SIGNAL_DUE, WEEKLY_SIGNAL_DUE = timedelta(3), timedelta(10)
-REFRESH_DUE, SCHEDULER_DUE = timedelta(hours=36), timedelta(hours=1)
+SIGNAL_DUE = timedelta(days=3)
+WEEKLY_SIGNAL_DUE = timedelta(days=10)
+REFRESH_DUE = timedelta(hours=36)
+SCHEDULER_DUE = timedelta(hours=1)
 
 
 class Freshness(NamedTuple):
@@ -52,7 +54,8 @@ def refresh_errors() -> dict[Region, str]:
 
 def refit_progress(report: Report) -> RefitProgress:
     """Since it was stored or undone."""
-    regions, errors = list(report.regions.all()), refresh_errors()
+    regions = list(report.regions.all())
+    errors = refresh_errors()
     refreshes = Run.objects.filter(
         kind=Run.Kind.REFRESH, started_at__gte=report.undone_at or report.stored_at or report.uploaded_at
     )
@@ -78,33 +81,31 @@ def source_ends() -> dict[Source, date | None]:
 
 def _latest_signals() -> dict[int, tuple[date, timedelta]]:
     """Each region's last day with a signal, and how old that may get."""
-    found: list[tuple[date, timedelta, set[int]]] = [
-        (week_end(day), WEEKLY_SIGNAL_DUE, {region}) if weekly else (day, SIGNAL_DUE, {region})
-        for region, weekly, day in SignalRow.objects.values_list("region", "source__weekly").annotate(
-            Max("day")
-        )
-    ]
+    latest: dict[int, tuple[date, timedelta]] = {}
+
+    def note(region: int, day: date, due: timedelta) -> None:
+        if region not in latest or day >= latest[region][0]:
+            latest[region] = day, due
+
+    for region, weekly, day in SignalRow.objects.values_list("region", "source__weekly").annotate(Max("day")):
+        if weekly:
+            note(region, week_end(day), WEEKLY_SIGNAL_DUE)
+        else:
+            note(region, day, SIGNAL_DUE)
     counted = Location.objects.annotate(last=_last_day(DailyCount.objects.filter(location=OuterRef("pk"))))
     last_days = dict(counted.exclude(last=None).values_list("pk", "last"))
     for day in set(last_days.values()):
-        found.append(
-            (
-                day,
-                SIGNAL_DUE,
-                Location.objects.regions_of(place for place, last in last_days.items() if last == day),
-            )
-        )
-    return {
-        region: (day, due)
-        for day, due, regions in sorted(found, key=lambda row: row[0])
-        for region in regions
-    }
+        for region in Location.objects.regions_of(place for place, last in last_days.items() if last == day):
+            note(region, day, SIGNAL_DUE)
+    return latest
 
 
 def freshness(entries: list[Entry] | None = None) -> list[Freshness]:
     """Regions with a problem come first. `entries` is the overview, for a caller that has it already."""
     weeks = dict(OfficialRate.objects.values_list("series").annotate(Max("week_start")))
-    signals, errors, now = _latest_signals(), refresh_errors(), timezone.now()
+    signals = _latest_signals()
+    errors = refresh_errors()
+    now = timezone.now()
     refreshed = set(regions_to_refresh().values_list("pk", flat=True))
     rows = []
     for entry in overview() if entries is None else entries:
@@ -119,15 +120,14 @@ def freshness(entries: list[Entry] | None = None) -> list[Freshness]:
             "refresh failed": region in errors,
             "held back": entry.held,
         }
-        refreshed_at = summary.refreshed_at if summary else None
         rows.append(
             Freshness(
-                region,
-                report,
-                signal,
-                latest.day if latest else None,
-                refreshed_at,
-                [name for name, found in problems.items() if found],
+                region=region,
+                report=report,
+                signal=signal,
+                estimate=latest.day if latest else None,
+                refreshed_at=summary.refreshed_at if summary else None,
+                problems=[name for name, found in problems.items() if found],
             )
         )
     return sorted(rows, key=lambda row: not row.problems)

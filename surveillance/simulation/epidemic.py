@@ -11,20 +11,26 @@ from itertools import product
 import numpy as np
 
 from surveillance.arrays import Floats, Ints
-from surveillance.weeks import PUBLICATION_DELAY, WeekSystem
+from surveillance.weeks import PUBLICATION_DELAY, WeekSystem, week_end
 
 SEED = 2010
 POST_DAYS = 40 * 7
 EARLIER_SEASONS = 6
+REPORTED_WEEKS = 52 * EARLIER_SEASONS + 26
 # How many days late each region's waves come, and how high they are.
 REGIONS = {"south-england": (-3, 1.1), "central-england-wales": (0, 1.0), "north-england": (6, 0.85)}
-SCARE_DAYS_AGO, SCARE_WIDTH = 95, 7
+SCARE_DAYS_AGO = 95
+SCARE_WIDTH = 7
+# So far into its season is today.
+WEEKS_INTO_SEASON = 14
 
 # England's RCGP rates per 100,000, in the 16 seasons from 2004/05 to 2022/23 that had no pandemic.
 BASELINE = 4.8
 PEAK_SPREAD = 26  # In days.
-USUAL_HEIGHT, HEIGHT_SPREAD = 18, 0.65  # Above the baseline, and the standard deviation of its logarithm.
-USUAL_WIDTH, WIDTH_SPREAD = 33, 0.33  # That is 55 days at half the height.
+USUAL_HEIGHT = 18  # Above the baseline.
+HEIGHT_SPREAD = 0.65  # The standard deviation of its logarithm.
+USUAL_WIDTH = 33  # That is 55 days at half the height.
+WIDTH_SPREAD = 0.33
 WEEKLY_NOISE = 0.10
 # This winter is as high and long as 2017/18, and still on its way up. A wave out of season, like that of
 # summer 2009 but of the usual size, gives the posts an earlier rise and fall.
@@ -54,11 +60,17 @@ class Epidemic:
     @property
     def season_week(self) -> int:
         """The waves follow today's date, not the winter, so the seasons must too."""
-        return min((self.today - timedelta(weeks=14)).isocalendar().week, 52)
+        return min((self.today - timedelta(weeks=WEEKS_INTO_SEASON)).isocalendar().week, 52)
+
+    def reported_weeks(self, count: int) -> list[date]:
+        """The first days of the last weeks that would be public by today, oldest first."""
+        last = WeekSystem.ISO.start_of(self.today - timedelta(PUBLICATION_DELAY + 6))
+        return [last - timedelta(weeks=back) for back in reversed(range(count))]
 
     @cached_property
     def _waves(self) -> list[tuple[float, float, float]]:
-        random, now = np.random.default_rng(self.seed), self.today.toordinal()
+        random = np.random.default_rng(self.seed)
+        now = self.today.toordinal()
         earlier = [
             (
                 random.normal(now + USUAL_PEAK_IN - 365 * years, PEAK_SPREAD),
@@ -83,16 +95,14 @@ class Epidemic:
     def report(self) -> bytes:
         """Each edition of the weekly rates that would be public by today, in the plain form."""
         random = np.random.default_rng(self.seed)
-        last = WeekSystem.ISO.start_of(self.today - timedelta(PUBLICATION_DELAY + 6))
-        starts = [last - timedelta(weeks=n) for n in range(52 * EARLIER_SEASONS + 26)]
+
         lines = ["region,week_start,rate,published,unit,scheme"]
-        for region, start in product(REGIONS, reversed(starts)):
-            final = self.rate(region, start.toordinal() + np.arange(7)).mean() * random.lognormal(
-                0, WEEKLY_NOISE
-            )
+        for region, start in product(REGIONS, self.reported_weeks(REPORTED_WEEKS)):
+            true_rate = self.rate(region, start.toordinal() + np.arange(7)).mean()
+            final = true_rate * random.lognormal(0, WEEKLY_NOISE)
             error = random.laplace()  # Real revisions are mostly small, and now and then large.
             for weeks, size in REVISIONS.items():
-                published = start + timedelta(6 + PUBLICATION_DELAY, weeks=weeks)
+                published = week_end(start) + timedelta(days=PUBLICATION_DELAY, weeks=weeks)
                 if published <= self.today:
                     rate = final * np.exp(size * error)
                     lines.append(f"{region},{start},{rate:.1f},{published},per_100k,simulated")

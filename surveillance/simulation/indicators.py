@@ -1,19 +1,22 @@
 """Made-up tests, hospital figures and age bands that go with the made-up epidemic."""
 
 from collections.abc import Iterator
-from datetime import timedelta
 
 import numpy as np
 
 from surveillance.arrays import Floats, Ints
 from surveillance.indicators import ALL_AGES, Unit
 from surveillance.simulation.epidemic import BASELINE, REGIONS, Epidemic
-from surveillance.weeks import PUBLICATION_DELAY, WeekSystem
 
-WEEKS, ADMISSION_WEEKS = 2 * 52, 4 * 52 + 30  # Admissions go back far enough to have a level.
+WEEKS = 2 * 52
+ADMISSION_WEEKS = 4 * 52 + 30  # Far enough back to have a level.
 # Each flu series adds seconds to the demo's first refresh, so not every region has hospital figures.
-WITH_ADMISSIONS, WITH_EMERGENCY_VISITS = ("south-england", "north-england"), ("south-england",)
-ADMISSION_LAG, RSV_LEAD, COVID_PERIOD = 4, 35, 170  # In days.
+WITH_ADMISSIONS = ("south-england", "north-england")
+WITH_EMERGENCY_VISITS = ("south-england",)
+# In days.
+ADMISSION_LAG = 4
+RSV_LEAD = 35
+COVID_PERIOD = 170
 # How hard flu hits each band, against all ages, and how many days early.
 AGES = {"0-4": (1.5, 2), "5-14": (1.3, 9), "15-44": (1.0, 0), "45-64": (0.85, -3), "65+": (0.7, -9)}
 NOISE = 0.06
@@ -24,8 +27,7 @@ Curve = tuple[str, str, Unit, Floats]  # With its indicator, its ages and its un
 def indicators_report(epidemic: Epidemic) -> bytes:
     """The weeks that would be public by today, in the plain form."""
     random = np.random.default_rng(epidemic.seed)
-    last = WeekSystem.ISO.start_of(epidemic.today - timedelta(PUBLICATION_DELAY + 6))
-    starts = [last - timedelta(weeks=back) for back in reversed(range(ADMISSION_WEEKS))]
+    starts = epidemic.reported_weeks(ADMISSION_WEEKS)
     middles = np.array([start.toordinal() + 3 for start in starts])
     lines = ["region,indicator,age,week_start,rate,unit,scheme"]
     for region in REGIONS:

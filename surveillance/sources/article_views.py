@@ -5,7 +5,8 @@ import numpy as np
 from surveillance.arrays import Floats, Ints
 
 # Articles have dozens of redirects that are hardly used, and each would cost a request a day.
-MIN_SHARE, SHARE_DAYS = 0.01, 30
+MIN_SHARE = 0.01
+SHARE_DAYS = 30
 # An article that usually has this many views is never without one, so a day that it lacks failed to load.
 BUSY_VIEWS = 10
 # Wikimedia loads some articles' last days late.

@@ -1,19 +1,19 @@
 """CDC's figures with their revisions, from version 5 of Delphi's Epidata API."""
 
-import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from surveillance.sources.downloads import Download, Request
-from surveillance.sources.http import download
+from surveillance.sources.http import download, paced
 
 # Without a key, the archive allows five requests a minute. The extra second is for the two clocks.
-KEYLESS_REQUESTS, WINDOW_SECONDS = 5, 61
+KEYLESS_REQUESTS = 5
+WINDOW_SECONDS = 61
 
 
-class Archive(NamedTuple):
+class Topic(NamedTuple):
     source: str
     geo_type: str
     signal: str
@@ -21,30 +21,30 @@ class Archive(NamedTuple):
 
 
 ILINET = (
-    *(Archive("fluview_ilinet", geo_type, "wili") for geo_type in ("nation", "hhs", "census_division")),
+    *(Topic("fluview_ilinet", geo_type, "wili") for geo_type in ("nation", "hhs", "census_division")),
     # States have no weighted rate, and only their patient numbers tell a true zero from an empty week.
-    Archive("fluview_ilinet", "state", "ili", companion="num_patients"),
+    Topic("fluview_ilinet", "state", "ili", companion="num_patients"),
 )
 # NSSP's figures for larger areas than states are Delphi's own averages, not CDC's.
 HOSPITALS = (
     *(
-        Archive("nhsn", geo_type, f"confirmed_admissions_{virus}_ew")
+        Topic("nhsn", geo_type, f"confirmed_admissions_{virus}_ew")
         for virus in ("flu", "covid", "rsv")
         for geo_type in ("nation", "state", "hhs")
     ),
     *(
-        Archive("nssp", geo_type, f"pct_ed_visits_{virus}")
+        Topic("nssp", geo_type, f"pct_ed_visits_{virus}")
         for virus in ("influenza", "covid", "rsv")
         for geo_type in ("nation", "state")
     ),
 )
 LABORATORIES = (
     *(
-        Archive("fluview_resp_lab_clinical", geo_type, "pct_positive")
+        Topic("fluview_resp_lab_clinical", geo_type, "pct_positive")
         for geo_type in ("nation", "state", "hhs")
     ),
     *(
-        Archive("nrevss", geo_type, f"{virus}_{signal}")
+        Topic("nrevss", geo_type, f"{virus}_{signal}")
         for virus in ("covid", "rsv")
         for geo_type, signal in (
             ("nation", "pct_positive"),
@@ -57,9 +57,9 @@ LABORATORIES = (
 _keyless_requests: deque[float] = deque(maxlen=KEYLESS_REQUESTS)
 
 
-def downloads(archives: Sequence[Archive], request: Request) -> Iterator[Download]:
+def downloads(topics: Sequence[Topic], request: Request) -> Iterator[Download]:
     """Each is a CSV file of every change of value that Delphi has recorded since the day asked for."""
-    for source, geo_type, signal, companion in archives:
+    for source, geo_type, signal, companion in topics:
         query = {"source": source, "geo_type": geo_type}
         if request.since:
             query["report_time_query"] = f">={request.since}"
@@ -76,9 +76,5 @@ def _ask(request: Request, query: dict[str, str]) -> bytes:
     url = f"{request.url}archive/"
     if request.token:
         return download(url, query, {"token": request.token})
-    if len(_keyless_requests) == KEYLESS_REQUESTS:
-        time.sleep(max(0, _keyless_requests[0] + WINDOW_SECONDS - time.monotonic()))
-    try:
+    with paced(_keyless_requests, WINDOW_SECONDS):
         return download(url, query)
-    finally:
-        _keyless_requests.append(time.monotonic())

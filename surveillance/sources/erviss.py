@@ -10,7 +10,8 @@ from dateutil.rrule import FR, WEEKLY, rrule
 from surveillance.sources.downloads import Download, Request
 from surveillance.sources.http import download, fetch
 
-RATES, POSITIVITY = "ILIARIRates.csv", "sentinelTestsDetectionsPositivity.csv"
+RATES = "ILIARIRates.csv"
+POSITIVITY = "sentinelTestsDetectionsPositivity.csv"
 FIRST_EDITION = date(2023, 11, 24)
 
 

@@ -1,6 +1,7 @@
 """Downloads with limits of time and size, and patience with a service that is busy."""
 
 import time
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -15,11 +16,15 @@ import urllib3
 from surveillance.errors import Refusal
 from surveillance.readers.sheets import MAX_BYTES
 from surveillance.sources import failures
+from surveillance.weeks import SECONDS_A_DAY
 
-CONNECT_SECONDS, READ_SECONDS, TOTAL_SECONDS = 10, 120, 600
+CONNECT_SECONDS = 10
+READ_SECONDS = 120
+TOTAL_SECONDS = 600
 PAUSES = (5, 5, 10, 20)  # Before each further attempt.
 # A service that asks for a longer wait is left alone until then.
-MAX_WAIT, MAX_BAR = 300, 86_400
+MAX_WAIT = 300
+MAX_BAR = SECONDS_A_DAY  # But no longer than this.
 USER_AGENT = f"fludetector/{version('fludetector')}"
 CHUNK_BYTES = 64 * 1024
 
@@ -71,6 +76,17 @@ def single_attempt(seconds: float) -> Iterator[None]:
         yield
     finally:
         _single_attempt_seconds.reset(token)
+
+
+@contextmanager
+def paced(made: deque[float], window: float) -> Iterator[None]:
+    """Waits for a request's turn. `made` has the times of the last ones, as many as a window allows."""
+    if len(made) == made.maxlen:
+        time.sleep(max(made[0] + window - time.monotonic(), 0))
+    try:
+        yield
+    finally:
+        made.append(time.monotonic())
 
 
 def allowed_seconds(usual: float) -> float:

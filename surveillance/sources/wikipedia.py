@@ -1,6 +1,5 @@
 """Daily page views by people, from Wikimedia's analytics API, and redirects, from Wikipedia's own."""
 
-import time
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from datetime import date
@@ -14,7 +13,8 @@ from surveillance.sources import http
 
 FIRST_DAY = date(2015, 7, 1)
 # One limit covers all of Wikimedia's APIs.
-PER_MINUTE, PER_MINUTE_UNNAMED = 200, 10
+PER_MINUTE = 200
+PER_MINUTE_UNNAMED = 10  # Without a contact.
 MINUTE = 60.0
 TITLES_PER_QUERY = 50
 MAX_CONTINUATIONS = 40  # Each has up to 500 redirects.
@@ -102,9 +102,5 @@ class Client:
                 return
 
     def _fetch(self, url: str, params: dict[str, str] | None = None) -> http.Reply:
-        if len(self._asked) == self._asked.maxlen:
-            time.sleep(max(self._asked[0] + MINUTE - time.monotonic(), 0))
-        try:
+        with http.paced(self._asked, MINUTE):
             return http.fetch(url, params, user_agent=self._user_agent)
-        finally:
-            self._asked.append(time.monotonic())

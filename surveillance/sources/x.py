@@ -13,8 +13,11 @@ from surveillance.readers.posts.records import Raw
 from surveillance.sources import failures, http
 
 # In thousandths of a dollar.
-POST_PRICE, COUNT_PRICE = 5, 5
-MIN_PAGE, MAX_PAGE = 10, 100
+POST_PRICE = 5
+COUNT_PRICE = 5
+# In posts.
+MIN_PAGE = 10
+MAX_PAGE = 100
 HISTORY_DAYS = 7
 MAX_RADIUS_KM = 40
 REFUSALS = {
@@ -42,16 +45,19 @@ class Circle(NamedTuple):
     def parameters(self, words: Iterable[str] = ()) -> dict[str, str]:
         radius = min(self.radius_km, MAX_RADIUS_KM)
         around = f"point_radius:[{self.longitude:.4f} {self.latitude:.4f} {radius:g}km]"
-        either = " OR ".join(words)
+        query = f"{around} -is:retweet"
+        if either := " OR ".join(words):
+            query = f"({either}) {query}"
         start, end = (f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}" for moment in (self.start, self.end))
-        query = f"{f'({either}) ' if either else ''}{around} -is:retweet"
         return {"query": query, "start_time": start, "end_time": end}
 
 
 class Client:
     def __init__(self, base_url: str, token: str, vocabulary: str) -> None:
         """X's guides call a post a "tweet", and its schema a "post". `vocabulary` is the word to send."""
-        self._base, self._headers, self._word = base_url, {"Authorization": f"Bearer {token}"}, vocabulary
+        self._base = base_url
+        self._headers = {"Authorization": f"Bearer {token}"}
+        self._word = vocabulary
         self._last_headers: dict[str, Any] = {}
 
     def search(self, circle: Circle, words: Iterable[str], size: int, next_token: str) -> Page:
@@ -61,7 +67,9 @@ class Client:
             "max_results": str(size),
             f"{self._word}.fields": f"created_at,note_{self._word}",
         }
-        reply = self._get("tweets/search/recent", query | ({"next_token": next_token} if next_token else {}))
+        if next_token:
+            query["next_token"] = next_token
+        reply = self._get("tweets/search/recent", query)
         try:
             found = orjson.loads(reply.content)
             return Page(list(twitter.page(found)), found["meta"].get("next_token") or "")
@@ -80,7 +88,9 @@ class Client:
             raise reply.is_not("a count of posts") from None
 
     def _get(self, path: str, query: dict[str, str]) -> http.Reply:
-        http.wait("X’s rate limit is used up.", http.asked_wait(self._last_headers.get(path, {}), 0))
+        http.wait(
+            "X’s rate limit is used up.", http.asked_wait(self._last_headers.get(path, {}), otherwise=0)
+        )
         reply = http.fetch(self._base + path, query, self._headers)
         self._last_headers[path] = reply.headers
         if reply.status in REFUSALS:

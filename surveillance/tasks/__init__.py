@@ -20,10 +20,11 @@ from fludetector.celery import app
 from surveillance.actions import collecting
 from surveillance.actions.classifiers import retraining
 from surveillance.actions.operations import alerts, briefings
-from surveillance.actions.posts import archives, importing, interruptions, previews, removal
+from surveillance.actions.posts import archives, erasing, importing, interruptions, previews, removal
 from surveillance.actions.posts.recount import Stretch, recount_stretch, stale_stretches
 from surveillance.actions.refresh.freshness import most_awaited_first, stale_regions
 from surveillance.actions.refresh.refreshing import forget_outdated_shared_fits, refresh_region
+from surveillance.actions.reports import uploads
 from surveillance.actions.reports.feeds import fetch_feeds
 from surveillance.models import (
     Archive,
@@ -34,14 +35,19 @@ from surveillance.models import (
     Lease,
     Pulse,
     Region,
+    Run,
     Summary,
     TrainedClassifier,
 )
 from surveillance.queries.evidence import regions_to_refresh
 from surveillance.tasks.durable import durable, forget_delivered_messages, send_overdue_jobs
 
-NIGHTLY, BULK = "celery", "bulk"
+# The queues.
+NIGHTLY = "celery"
+BULK = "bulk"
 WATCH_EVERY = timedelta(minutes=10)
+# For beat's own message to arrive.
+BEATS_HEAD_START = timedelta(minutes=1)
 
 
 @app.task
@@ -55,22 +61,27 @@ def tend() -> None:
     _queue_fetches(Feed.objects.filter(retry_at__lte=timezone.now()))
     if _was_missed(settings.FETCH_CRON, Pulse.last("fetch_all")):
         fetch_all()
+    last_refresh = Pulse.last("refresh_all") or Summary.objects.aggregate(first=Min("refreshed_at"))["first"]
     # The night waits for data that is on its way, rather than publish twice.
-    arriving = Job.objects.filter(task__in=[fetch.name, collect.name], error="", attempts__lte=1).exists()
-    arriving |= Lease.objects.filter(name__startswith="collector", until__gt=Now()).exists()
-    last = Pulse.last("refresh_all") or Summary.objects.aggregate(first=Min("refreshed_at"))["first"]
-    if not arriving and _was_missed(settings.REFRESH_CRON, last):
+    if not _data_is_arriving() and _was_missed(settings.REFRESH_CRON, last_refresh):
         refresh_all()
-    if timezone.now() - (Pulse.last("watch") or timezone.now() - WATCH_EVERY * 2) > WATCH_EVERY:
+    last_watch = Pulse.last("watch")
+    if last_watch is None or timezone.now() - last_watch > WATCH_EVERY:
         Pulse.beat("watch")
         watch.later()
 
 
+def _data_is_arriving() -> bool:
+    first_attempts = Job.objects.filter(task__in=[fetch.name, collect.name], error="", attempts__lte=1)
+    collectors_at_work = Lease.objects.filter(name__startswith="collector", until__gt=Now())
+    return first_attempts.exists() or collectors_at_work.exists()
+
+
 def _was_missed(cron: str, last: datetime | None) -> bool:
-    """Beat's own message has a minute to arrive."""
-    return last is None or crontab.from_string(cron).remaining_estimate(
-        timezone.localtime(last)
-    ) < -timedelta(minutes=1)
+    if last is None:
+        return True
+    overdue_by = -crontab.from_string(cron).remaining_estimate(timezone.localtime(last))
+    return overdue_by > BEATS_HEAD_START
 
 
 @durable(NIGHTLY)
@@ -97,8 +108,9 @@ def refresh(code: str) -> None:
 @durable(NIGHTLY)
 def tidy() -> None:
     collecting.discover_in_collected_posts()
-    removal.expire_collected_text()
+    erasing.expire_collected_text()
     previews.expire_previews()
+    uploads.expire_previews()
     SessionStore.clear_expired()
     forget_outdated_shared_fits()
     _queue_recounts()
@@ -173,7 +185,7 @@ def finish_import(run_id: int) -> None:
     try:
         importing.finish_import(run_id)
     finally:
-        Archive.objects.filter(pk=run_id).exclude(run__status="importing").delete()
+        Archive.objects.filter(pk=run_id).exclude(run__status=Run.Status.IMPORTING).delete()
         catch_up.later()
 
 

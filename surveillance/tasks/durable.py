@@ -25,7 +25,9 @@ from surveillance.models.jobs import lease
 PREFIX = "job-"
 EMBEDDED = "sqla+sqlite:///"
 # Between two reminders of a job that is waiting, and two attempts at one that fails.
-LONGEST_WAIT, LONGEST_REST = timedelta(minutes=15), timedelta(hours=6)
+LONGEST_WAIT = timedelta(minutes=15)
+LONGEST_REST = timedelta(hours=6)
+MOST_DOUBLINGS = 20  # Far past the longest rest. Many more would overflow.
 logger = logging.getLogger(__name__)
 Base = Task[..., None] if TYPE_CHECKING else Task
 
@@ -59,9 +61,11 @@ class Durable(Base):  # type: ignore[valid-type,misc]
             if not (held and (job := jobs.first())):
                 return
             # Set beforehand, for a job that takes its worker down with it.
-            rest = min(timedelta(seconds=settings.LEASE_SECONDS * 2 ** min(job.attempts, 20)), LONGEST_REST)
+            doublings = min(job.attempts, MOST_DOUBLINGS)
+            rest = min(timedelta(seconds=settings.LEASE_SECONDS * 2**doublings), LONGEST_REST)
             jobs.update(attempts=job.attempts + 1, tried_at=timezone.now(), due_at=timezone.now() + rest)
-            started, outcome = time.monotonic(), "done"
+            started = time.monotonic()
+            outcome = "done"
             try:
                 self.run(*arguments)
             except Refusal:  # It is on record where it arose, and would only happen again.
@@ -93,7 +97,8 @@ def send_overdue_jobs() -> None:
     now = timezone.now()
     for job in Job.objects.filter(due_at__lte=now).order_by("pk"):
         wait = max(min((now - job.tried_at) / 2, LONGEST_WAIT), timedelta(seconds=settings.LEASE_SECONDS))
-        if Job.objects.filter(pk=job.pk, due_at=job.due_at).update(due_at=now + wait) and not _send(job):
+        is_ours = Job.objects.filter(pk=job.pk, due_at=job.due_at).update(due_at=now + wait)
+        if is_ours and not _send(job):
             return
 
 

@@ -14,8 +14,10 @@ QUOTE = '"'
 
 def marker_for(phrase: str, language: str) -> str:
     """Empty where nothing would be left of it."""
-    stems, words = (stem_texts([phrase], language, every_word=every).in_order() for every in (False, True))
-    return f"{QUOTE}{' '.join(words)}{QUOTE}" if len(words) > max(len(stems), 1) else " ".join(stems)
+    stems = stem_texts([phrase], language).in_order()
+    words = stem_texts([phrase], language, every_word=True).in_order()
+    needs_its_stop_words = len(words) > max(len(stems), 1)
+    return f"{QUOTE}{' '.join(words)}{QUOTE}" if needs_its_stop_words else " ".join(stems)
 
 
 def find_markers(texts: Texts, stemmed: Stemmed, language: str, markers: Sequence[str]) -> csr_array:
@@ -32,7 +34,8 @@ def presence(batch: Stemmed, markers: Sequence[str]) -> csr_array:
     """A matrix [posts, markers] of ones. A marker is a stem, or a phrase of stems joined by spaces."""
     place = {stem: n for n, stem in enumerate(batch.vocabulary)}
     marker_of = np.full(len(place), -1)
-    posts, columns = [], []
+    posts = []
+    columns = []
     for column, marker in enumerate(markers):
         if marker in place:
             marker_of[place[marker]] = column

@@ -26,12 +26,14 @@ def companions(texts: Texts, language: str, *, filtered: bool) -> list[str]:
     batch = stem_texts(distinct, language)
     seeded = presence(batch, seed_stems(language)).sum(axis=1) > 0
     matrix = presence(batch, batch.vocabulary)
-    near, elsewhere = matrix[seeded].sum(axis=0), matrix[~seeded].sum(axis=0)
+    near = matrix[seeded].sum(axis=0)
+    elsewhere = matrix[~seeded].sum(axis=0)
     found = near >= max(MIN_POSTS, MIN_SHARE * seeded.sum())
     if not filtered:
         found &= near * (~seeded).sum() >= MIN_LIFT * elsewhere * seeded.sum()
     if language not in NOUN_CAPITALS:
         capitals = distinct.filter(seeded).str.extract_all(CAPITALISED_MID_SENTENCE).list.join(" ")
-        found &= presence(stem_texts(capitals, language), batch.vocabulary).sum(axis=0) < near / 2
+        as_a_name = presence(stem_texts(capitals, language), batch.vocabulary).sum(axis=0)
+        found &= as_a_name < near / 2
     ranked = sorted((-near[n], batch.vocabulary[n]) for n in np.flatnonzero(found))
     return [stem for _, stem in ranked[:MAX_FOUND]]

@@ -50,9 +50,8 @@ def _normalised(texts: pl.Series) -> pl.Series:
 
 def stem_texts(texts: Texts, language: str, *, every_word: bool = False) -> Stemmed:
     """`every_word` keeps stop words, names and single letters, and "can't" apart from "can"."""
-    plain = _normalised(
-        pl.Series(texts, dtype=pl.String).str.replace_all(f"{LINK}|{HANDLE}", " ")
-    ).str.to_lowercase()
+    unlinked = pl.Series(texts, dtype=pl.String).str.replace_all(f"{LINK}|{HANDLE}", " ")
+    plain = _normalised(unlinked).str.to_lowercase()
     if every_word:
         plain = plain.str.replace_all(r"n['’]t\b", "nt")
     words = (
@@ -71,5 +70,8 @@ def stem_texts(texts: Texts, language: str, *, every_word: bool = False) -> Stem
         pl.col("word").cast(pl.Enum(distinct), strict=False).to_physical()
     ).drop_nulls()
     return Stemmed(
-        len(texts), list(places), coded["text"].to_numpy().astype(np.int64), stem_of[coded["word"].to_numpy()]
+        size=len(texts),
+        vocabulary=list(places),
+        texts=coded["text"].to_numpy().astype(np.int64),
+        stems=stem_of[coded["word"].to_numpy()],
     )

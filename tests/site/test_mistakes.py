@@ -9,8 +9,8 @@ from django.contrib.auth.models import User
 
 from surveillance import tasks
 from surveillance.actions.classifiers.retraining import adopt
+from surveillance.actions.posts.erasing import erase_text
 from surveillance.actions.posts.markers import add_markers, set_excluded
-from surveillance.actions.posts.removal import erase_text
 from surveillance.actions.refresh.corrections import retract
 from surveillance.actions.reports.uploads import undo
 from surveillance.classify.model import shipped

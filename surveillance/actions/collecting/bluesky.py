@@ -11,8 +11,8 @@ import polars as pl
 from django.conf import settings
 
 from surveillance.actions.collecting.cursor import advancing
+from surveillance.actions.posts.erasing import erase_text
 from surveillance.actions.posts.places import rest_of
-from surveillance.actions.posts.removal import erase_text
 from surveillance.actions.posts.storing import Prepared, keyed_hashes, local_day
 from surveillance.classify.keywords import has_keyword
 from surveillance.errors import Refusal

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from django.db.models import F, Max, QuerySet, Sum
@@ -33,13 +34,17 @@ def recount(
     progress: Callable[[int, int], None] = lambda *_: None,
 ) -> int:
     """Brings counts up to date, where all their posts are stored. Returns the posts read."""
-    stretches, done = list(stale_stretches(locations)), 0
+    stretches = list(stale_stretches(locations))
     total = sum(stretch.posts for stretch in stretches)
-    for posts in in_parallel(
-        recount_stretch, stretches, processes, lambda stretch: stretch.posts / POSTS_A_SECOND
-    ):
-        progress(done := done + posts, total)
+    done = 0
+    for posts in in_parallel(recount_stretch, stretches, processes, weight=_seconds):
+        done += posts
+        progress(done, total)
     return done
+
+
+def _seconds(stretch: Stretch) -> float:
+    return stretch.posts / POSTS_A_SECOND
 
 
 def _stale(language: str) -> QuerySet[DailyCount]:
@@ -51,14 +56,22 @@ def _stale(language: str) -> QuerySet[DailyCount]:
 def stale_stretches(locations: list[int] | None = None) -> Iterator[Stretch]:
     for language in Marker.objects.order_by().values_list("language", flat=True).distinct():
         cells = _stale(language) if locations is None else _stale(language).filter(location__in=locations)
-        sizes = list(cells.order_by("source", "day").values_list("source", "day").annotate(Sum("posts")))
-        days, size = [], 0
-        for n, (source, day, posts) in enumerate(sizes, 1):
-            days.append(day.toordinal())
-            size += posts
-            if size >= BATCH_POSTS or len(days) == BATCH_DAYS or n == len(sizes) or sizes[n][0] != source:
-                yield Stretch(language, source, days[0], days[-1], size)
-                days, size = [], 0
+        sizes = cells.order_by("source", "day").values_list("source", "day").annotate(Sum("posts"))
+        for source, rows in groupby(sizes, key=itemgetter(0)):
+            yield from _stretches(language, source, {day: posts for _, day, posts in rows})
+
+
+def _stretches(language: str, source: int, posts_by_day: dict[date, int]) -> Iterator[Stretch]:
+    last_day = max(posts_by_day)
+    days = []
+    size = 0
+    for day, posts in posts_by_day.items():
+        days.append(day.toordinal())
+        size += posts
+        if size >= BATCH_POSTS or len(days) == BATCH_DAYS or day == last_day:
+            yield Stretch(language=language, source=source, first_day=days[0], last_day=days[-1], posts=size)
+            days = []
+            size = 0
 
 
 def recount_stretch(stretch: Stretch) -> int:
@@ -78,7 +91,8 @@ def recount_stretch(stretch: Stretch) -> int:
         for cell in cells
     }
     classify = {cell.classifier for cell in cells} != {classifier_version(stretch.language)}
-    locations, days = map(set, zip(*fresh, strict=True))
+    locations = {cell.location_id for cell in cells}
+    days = {cell.day for cell in cells}
     posts = Post.objects.filter(day__in=days, source=stretch.source, location__in=locations)
     rows = posts.values_list("location", "day", "text").iterator(10_000)
     while chunk := list(islice(rows, BATCH_POSTS)):
@@ -92,7 +106,8 @@ def recount_stretch(stretch: Stretch) -> int:
             # A cell that gained or lost posts while they were being read waits for the next recount.
             if cell and cell.with_text == cell.posts == stored.posts:
                 if not classify:
-                    cell.classifier, cell.classes = stored.classifier, stored.classes
+                    cell.classifier = stored.classifier
+                    cell.classes = stored.classes
                 done.append(cell)
         save_cells(done)
     return sum(cell.posts for cell in done)

@@ -1,13 +1,14 @@
-"""Takes posts out again: a whole import with its counts, or only their text."""
+"""Takes an import of posts out again: all of it with its counts, or only its text."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, timedelta
+from datetime import date
 
-from django.db.models import Count, F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from surveillance.actions.posts.daily_counts import save_cells, stored_cells, stored_frame
+from surveillance.actions.posts.erasing import BATCH_POSTS, erase_text
 from surveillance.actions.posts.interruptions import is_under_way, unfinished_imports
 from surveillance.actions.posts.markers import discover_markers
 from surveillance.actions.posts.storing import count_by_language
@@ -15,9 +16,7 @@ from surveillance.actions.refresh.recording import withdraw_since
 from surveillance.errors import Refusal
 from surveillance.models import (
     Archive,
-    Collector,
     DailyCount,
-    LivePost,
     Location,
     Post,
     PostLabel,
@@ -27,8 +26,6 @@ from surveillance.models import (
 )
 from surveillance.models.site import sole_writer
 
-# Each batch is a transaction, so that other writers get their turn.
-BATCH_POSTS = 20_000
 Status = Run.Status
 UNDOABLE = (Status.IMPORTING, Status.STORED, Status.ERASED)
 
@@ -136,25 +133,3 @@ def _take_out(ids: list[int], source_id: int) -> None:
             part.take_from(cells[part.location, part.day])
         DailyCount.objects.filter(pk__in=[cell.pk for cell in cells.values() if not cell.posts]).delete()
         save_cells([cell for cell in cells.values() if cell.posts])
-
-
-def erase_text(ids: list[int]) -> int:
-    """Their counts stay, and the hashes that keep them from being counted again."""
-    with sole_writer():
-        posts = Post.objects.filter(pk__in=ids).exclude(text=None)
-        by_cell = posts.values_list("source", "location", "day").annotate(Count("pk"))
-        for source, location, day, size in by_cell:
-            cell = DailyCount.objects.filter(source=source, location=location, day=day)
-            cell.update(with_text=F("with_text") - size)
-        PostLabel.objects.filter(post__in=ids).delete()
-        LivePost.objects.filter(post__in=ids).delete()
-        return posts.update(text=None)
-
-
-def expire_collected_text() -> None:
-    """Also for a source that is switched off."""
-    for collector in Collector.objects.select_related("region"):
-        last_day = collector.region.today() - timedelta(collector.keep_text_days)
-        expired = LivePost.objects.filter(post__source=collector.source_id, post__day__lte=last_day)
-        while ids := list(expired.values_list("pk", flat=True)[:BATCH_POSTS]):
-            erase_text(ids)

@@ -1,4 +1,4 @@
-"""Importing a post again brings back its text, where that was deleted."""
+"""Importing a post again brings back its text, where that was erased."""
 
 import polars as pl
 from django.db import connection

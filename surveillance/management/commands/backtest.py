@@ -12,7 +12,8 @@ from surveillance.nowcast.catalogue import DEFAULT, MODELS, model_named
 from surveillance.nowcast.schedule import weekly_questions
 from surveillance.queries.evidence import evidence_to_judge
 
-HEADER = ["region", "week_start", "official", "estimate", "lower50", "upper50", "lower95", "upper95"]
+BOUNDS = ["lower50", "upper50", "lower95", "upper95"]
+HEADER = ["region", "week_start", "official", "estimate", *BOUNDS]
 
 
 class Command(SiteCommand):
@@ -44,32 +45,34 @@ class Command(SiteCommand):
         if first > last:
             raise Refusal("--from is after --to.")
         regions = dict.fromkeys(Region.objects.named(code) for code in codes)
-        rows = [
-            row
-            for region in regions
-            for row in self.rows(
-                Series.objects.of(region, indicator), model, None if as_published else lag, first, last
-            )
-        ]
+        rows: list[list[object]] = []
+        for region in regions:
+            series = Series.objects.of(region, indicator)
+            rows += self.rows(series, model, lag=None if as_published else lag, first=first, last=last)
         self.write_csv(HEADER, rows)
 
     def rows(
         self, series: Series, model: str, lag: int | None, first: date, last: date
     ) -> Iterator[list[object]]:
-        region, evidence = series.region, evidence_to_judge(series)
+        region = series.region
+        kind = model_named(model)
+        evidence = evidence_to_judge(series, with_signals=kind.uses_signals)
         if lag is None and np.isnan(evidence.editions.published).all():
             raise Refusal(f"The rates of {region} carry no publication dates. Use --lag instead.")
         rates = evidence.editions.known()
-        rates = rates[(rates.ends - 6 >= first.toordinal()) & (rates.ends - 6 <= last.toordinal())]
-        questions = weekly_questions(rates.ends.tolist(), lag)
-        official, errors = dict(zip(rates.ends.tolist(), rates.values.tolist(), strict=True)), []
-        for answer in model_named(model).make(evidence).answers(questions):
-            errors.append(abs(answer.value - official[answer.day]))
-            bounds = [getattr(answer.bounds, name, None) for name in HEADER[4:]]
-            yield [region.code, date.fromordinal(answer.day - 6), official[answer.day], answer.value, *bounds]
-        found = (
-            f"MAE {np.mean(errors):.4g} over {len(errors)} weeks"
-            if errors
-            else "no week can be estimated. Each needs 12 earlier weeks of rates, and for paper, signals"
-        )
-        self.say(f"{region.code}: {found}.")
+        rates_by_end = dict(zip(rates.ends.tolist(), rates.values.tolist(), strict=True))
+        starts = {end: region.week_system.start_of(date.fromordinal(end)) for end in rates_by_end}
+        ends = [end for end, start in starts.items() if first <= start <= last]
+        errors = []
+        for answer in kind.make(evidence).answers(weekly_questions(ends, lag)):
+            official = rates_by_end[answer.day]
+            errors.append(abs(answer.value - official))
+            bounds = [getattr(answer.bounds, name, None) for name in BOUNDS]
+            yield [region.code, starts[answer.day], official, answer.value, *bounds]
+        if errors:
+            self.say(f"{region.code}: MAE {np.mean(errors):.4g} over {len(errors)} weeks.")
+        else:
+            self.say(
+                f"{region.code}: no week can be estimated. "
+                "Each needs 12 earlier weeks of rates, and for paper, signals."
+            )

@@ -7,7 +7,7 @@ from typing import Any
 
 from surveillance.actions.operations.backup import is_backup, write_backup
 from surveillance.errors import Refusal
-from surveillance.management.base import SiteCommand
+from surveillance.management.base import PIPE, SiteCommand
 
 
 class Command(SiteCommand):
@@ -17,15 +17,13 @@ class Command(SiteCommand):
         parser.add_argument("file", type=Path, metavar="FILE", help="or - for standard output")
 
     def handle(self, *, file: Path, **_: Any) -> None:
-        rows = write_backup(sys.stdout.buffer, self.progress) if str(file) == "-" else self.write(file)
+        rows = write_backup(sys.stdout.buffer, self.progress) if file == PIPE else self.write(file)
         self.say(f"{rows:,} rows are backed up.")
 
     def write(self, path: Path) -> int:
         """An earlier backup there is replaced only once the new one is whole."""
-        if path.exists() and not (path.is_file() and path.stat().st_size == 0):
-            with path.open("rb") as earlier:
-                if not (path.is_file() and is_backup(earlier)):
-                    raise Refusal(f"{path} exists, and is not a backup.")
+        if path.exists() and not _may_be_replaced(path):
+            raise Refusal(f"{path} exists, and is not a backup.")
         if not path.parent.is_dir():
             raise Refusal(f"There is no folder {path.parent}.")
         with TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
@@ -37,3 +35,10 @@ class Command(SiteCommand):
                 os.fsync(file.fileno())
             draft.replace(path)
         return rows
+
+
+def _may_be_replaced(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as earlier:
+        return path.stat().st_size == 0 or is_backup(earlier)

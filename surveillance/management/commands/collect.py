@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from surveillance import tasks
 from surveillance.actions.collecting import collect, named_collectors
-from surveillance.actions.posts.removal import expire_collected_text
+from surveillance.actions.posts.erasing import expire_collected_text
 from surveillance.errors import Refusal
 from surveillance.management.base import SiteCommand
 from surveillance.models import Collector
@@ -64,7 +64,10 @@ class Command(SiteCommand):
         except Refusal as refusal:
             self.say(f"{collector.source}: {collector.problem or refusal}")
             return False
-        outcome = f"{run.counts_text or 'nothing new'} today" if run else "another process is collecting it"
-        for line in (*(run.notes if run else ()), f"{outcome}."):
+        if run:
+            lines = [*run.notes, f"{run.counts_text or 'nothing new'} today."]
+        else:
+            lines = ["another process is collecting it."]
+        for line in lines:
             self.say(f"{collector.source}: {line}")
         return True

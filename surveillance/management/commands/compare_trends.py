@@ -5,7 +5,7 @@ from surveillance.management.base import SiteCommand
 from surveillance.management.caveats import caveats
 from surveillance.models import Region
 from surveillance.nowcast.trends import compare, trends
-from surveillance.queries.evidence import evidence_to_judge
+from surveillance.queries.evidence import rates_to_judge_by, signals_of
 from surveillance.queries.overview import leading_series
 
 
@@ -18,19 +18,14 @@ class Command(SiteCommand):
     def handle(self, *, region: str, **_: Any) -> None:
         self.progress("Reading the counts")
         area = Region.objects.named(region)
-        evidence = evidence_to_judge(leading_series(area))
-        for line in caveats(area, evidence.signals, classes=True):
+        rates = rates_to_judge_by(leading_series(area)).official
+        signals = signals_of(area)
+        for line in caveats(area, signals, classes=True):
             self.say(line)
-        rows = [
-            [
-                signal.name,
-                trend.name,
-                season or "all",
-                weeks,
-                *(figure and round(figure, 4) for figure in figures),
-            ]
-            for signal in evidence.signals
-            for trend in trends(signal)
-            for season, weeks, *figures in compare(trend, evidence.editions.known(), area.seasons)
-        ]
+        rows = []
+        for signal in signals:
+            for trend in trends(signal):
+                for season, weeks, *figures in compare(trend, rates, area.seasons):
+                    rounded = (None if figure is None else round(figure, 4) for figure in figures)
+                    rows.append([signal.name, trend.name, season or "all", weeks, *rounded])
         self.write_csv(["source", "trend", "season", "weeks", "correlation", "stability"], rows)

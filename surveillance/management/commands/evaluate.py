@@ -7,7 +7,7 @@ from surveillance.management.base import SiteCommand
 from surveillance.management.caveats import caveats
 from surveillance.models import Region
 from surveillance.nowcast.evaluation import evaluate
-from surveillance.queries.evidence import evidence_to_judge
+from surveillance.queries.evidence import rates_to_judge_by, signals_of
 from surveillance.queries.overview import leading_series
 
 HEADER = ["region", "source", "test", "from", "to", "mae", "mae_sd", "correlation"]
@@ -24,13 +24,14 @@ class Command(SiteCommand):
     def handle(self, *, region: str, **_: Any) -> None:
         self.progress("Fitting for each test")
         area = Region.objects.named(region)
-        evidence = evidence_to_judge(leading_series(area))
-        for line in caveats(area, evidence.signals, classes=False):
+        rates = rates_to_judge_by(leading_series(area)).official
+        signals = signals_of(area)
+        for line in caveats(area, signals, classes=False):
             self.say(line)
         rows = []
-        for signal in evidence.signals:
+        for signal in signals:
             try:
-                outcomes = evaluate(signal, evidence.editions.known())
+                outcomes = evaluate(signal, rates)
             except Refusal as refusal:
                 self.say(str(refusal))
                 continue

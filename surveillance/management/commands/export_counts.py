@@ -1,5 +1,5 @@
 from argparse import ArgumentParser
-from datetime import date, timedelta
+from datetime import date
 from typing import Any
 
 from surveillance.errors import Refusal
@@ -27,7 +27,9 @@ class Command(SiteCommand):
             self.write_csv(["date", "total"], [])
             return
         signal = load_counts([area], chosen[0])
-        days = [date.fromordinal(day) - timedelta(6 * signal.weekly) for day in signal.days]
+        days = [date.fromordinal(day) for day in signal.days]
+        if signal.weekly:
+            days = [area.week_system.start_of(day) for day in days]
         totals = [None] * len(days) if signal.totals is None else signal.totals.tolist()
         # The stems of "dates" and "totally" must not take the names of the first two columns.
         terms = [f"{term} (marker)" if term in ("date", "total") else term for term in signal.terms]

@@ -9,7 +9,7 @@ from surveillance.actions.posts.interruptions import attending
 from surveillance.actions.posts.previews import settle_layout
 from surveillance.actions.posts.recount import recount
 from surveillance.errors import Refusal, printable
-from surveillance.management.base import SiteCommand, add_processes_option
+from surveillance.management.base import PIPE, SiteCommand, add_processes_option
 from surveillance.management.mapping_options import add_mapping_options, mapping_from
 from surveillance.models import Region, Run
 from surveillance.queries.imports import imports_holding, posts_by_region
@@ -40,17 +40,18 @@ class Command(SiteCommand):
         mapping = mapping_from(options["column"], options["where"])
         mapping.check_names(COLUMNS)
         for path in paths:
-            if str(path) != "-":
+            if path != PIPE:
                 path.stat()  # A misspelt name is refused before the hours that the others may take.
         errors = []
         for path in paths:
-            name = "standard input" if str(path) == "-" else printable(path.resolve().name)
-            files = [(name, chunks_of(sys.stdin.buffer))] if str(path) == "-" else files_at(path)
+            name = "standard input" if path == PIPE else printable(path.resolve().name)
+            files = [(name, chunks_of(sys.stdin.buffer))] if path == PIPE else files_at(path)
             run = begin_import(name, source_name=options["source"], region=area, filtered=options["filtered"])
             self.progress(f"Reading {name}")
             with attending(run):
                 # A pipe can be read only once, so its header is not remembered.
-                if settle_layout(run, files_at(path) if path.is_file() or path.is_dir() else [], mapping):
+                is_rereadable = path != PIPE and (path.is_file() or path.is_dir())
+                if settle_layout(run, files_at(path) if is_rereadable else [], mapping):
                     self.say(f"{name}: read as an earlier file with this header was: {run.mapping}.")
                 if background:
                     from surveillance import tasks  # Only here, as it loads the models' libraries.
@@ -60,12 +61,7 @@ class Command(SiteCommand):
                     self.say(f"{name}: handed to the workers. The admin shows its progress.")
                     continue
                 run = import_posts(run, files, processes, self.show)
-            self.progress("")
-            for note in run.notes:
-                if not run.error.startswith(note):
-                    self.say(note)
-            self.say(f"{name}: {run.counts_text}.")
-            self.say_where(run)
+            self.summarise(name, run)
             if run.error:
                 errors.append(run.error)
         if not background:  # For the markers that were found in them.
@@ -73,7 +69,12 @@ class Command(SiteCommand):
         if errors:
             raise Refusal("\n".join(errors))
 
-    def say_where(self, run: Run) -> None:
+    def summarise(self, name: str, run: Run) -> None:
+        self.progress("")
+        for note in run.notes:
+            if not run.error.startswith(note):
+                self.say(note)
+        self.say(f"{name}: {run.counts_text}.")
         if regions := posts_by_region(run):
             named = ", ".join(f"{region.code} ({posts:,})" for region, posts in regions[:REGIONS_NAMED])
             more = f" and {len(regions) - REGIONS_NAMED} more" if len(regions) > REGIONS_NAMED else ""

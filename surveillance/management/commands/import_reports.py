@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -41,10 +42,13 @@ class Command(SiteCommand):
             mapping=mapping_from(given["column"], given["where"]),
         )
         messages = []
-        with transaction.atomic():
+        # One file has its own transaction, and is read before that keeps other writers waiting.
+        with transaction.atomic() if dry_run or len(files) > 1 else nullcontext():
             for path in files:
                 with naming(path, "Nothing was stored."):
                     preview = import_file(name=path.name, content=read_limited(path), options=options)
                 messages += [f"{path.name}: {line}" for line in (*preview.warnings, preview)]
-            transaction.set_rollback(dry_run)
-        self.say("\n".join([*messages, *["This was a dry run. Nothing was stored."] * dry_run]))
+            if dry_run:
+                transaction.set_rollback(True)
+                messages.append("This was a dry run. Nothing was stored.")
+        self.say("\n".join(messages))

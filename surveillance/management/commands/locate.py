@@ -15,8 +15,12 @@ class Command(SiteCommand):
 
     def handle(self, **_: Any) -> None:
         texts = decode(sys.stdin.buffer.read()).replace("\r\n", "\n").removesuffix("\n").split("\n")
-        no_points, no_tags = np.full(len(texts), np.nan), [""] * len(texts)
-        found = open_locator().locate(no_points, no_points, no_tags, no_tags, texts)[0].tolist()
+        no_points = np.full(len(texts), np.nan)
+        no_tags = [""] * len(texts)
+        ids, _zones = open_locator().locate(
+            latitudes=no_points, longitudes=no_points, tags=no_tags, countries=no_tags, profiles=texts
+        )
+        found = ids.tolist()
         codes = dict(Region.objects.values_list("pk", "code"))
         answers = {NOWHERE: ("", "")}
         for location in Location.objects.filter(pk__in=set(found)):

@@ -77,7 +77,8 @@ class Command(SiteCommand):
     def wikipedia(self, region: Region, contact: str) -> Collector:
         fields = {"service": "wikipedia", "region": region}
         collector = Collector.objects.filter(**fields).first() or Collector(**fields)
-        collector.enabled, collector.contact = True, contact or collector.contact
+        collector.enabled = True
+        collector.contact = contact or collector.contact
         try:
             collector.clean_fields(exclude=["source"])
         except ValidationError as error:

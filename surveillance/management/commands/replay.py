@@ -37,18 +37,20 @@ class Command(SiteCommand):
             regions = list(regions_to_refresh().order_by("code"))
         wanted = [Series.objects.of(region, indicator) for region in regions]
         rows: list[list[object]] = []
+        missing = len(set(days)) * len(regions)
         for found in replay(wanted, sorted(set(days)), model_named(model)):
             self.progress(f"Replaying {found.day}")
-            rows += [
-                [found.day, found.series.region.code, date.fromordinal(week.week_end - 6), level, value]
-                for week in found.weeks[:WEEKS]
-                for level, value in zip(QUANTILE_LEVELS.tolist(), week.quantiles, strict=True)
-            ]
+            missing -= 1
+            region = found.series.region
+            for week in found.weeks[:WEEKS]:
+                start = region.week_system.start_of(date.fromordinal(week.week_end))
+                for level, value in zip(QUANTILE_LEVELS.tolist(), week.quantiles, strict=True):
+                    rows.append([found.day, region.code, start, level, value])
         needs = (
             "It takes 12 weeks of rates that had been published by then, the last at most 32 weeks before."
         )
         if not rows:
             raise Refusal(f"Nothing can be forecast on those dates. {needs}")
-        if codes and (missing := len(set(days)) * len(regions) - len(rows) // WEEKS // len(QUANTILE_LEVELS)):
+        if codes and missing:
             self.say(f"{missing} of the forecasts cannot be made. {needs}")
         self.write_csv(HEADER, rows)

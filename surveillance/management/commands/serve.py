@@ -27,5 +27,6 @@ class Command(SiteCommand):
                 broker.ensure_connection(max_retries=2)
                 for queue in app.amqp.queues.values():
                     queue(broker.default_channel).declare()
-            address = f"http://{host}:{listener.getsockname()[1]}/"
+            name = f"[{host}]" if ":" in host else host  # IPv6.
+            address = f"http://{name}:{listener.getsockname()[1]}/"
             run_site(listener, ready=lambda: self.say(f"Flu Detector is at {address} (Ctrl-C stops it)."))

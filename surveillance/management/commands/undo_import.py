@@ -20,18 +20,7 @@ class Command(SiteCommand):
             Run.objects.filter(kind=Run.Kind.POSTS).exclude(status="").select_related("source", "region")
         )
         if number is None:
-            rows = (
-                [
-                    r.pk,
-                    r.subject,
-                    r.source and r.source.name,
-                    r.region and r.region.code,
-                    r.status,
-                    r.counts_text,
-                ]
-                for r in imports
-            )
-            self.write_csv(["number", "file", "source", "region", "status", "records"], rows)
+            self.write_csv(["number", "file", "source", "region", "status", "records"], map(_listed, imports))
             return
         if not (run := imports.filter(pk=number).first()):
             raise Refusal(f"There is no import {number}.")
@@ -46,3 +35,9 @@ class Command(SiteCommand):
             self.say(f"Posts that it skipped as duplicates stay, with import {holder.pk} ({holder.subject}).")
         for other in others:
             self.say(f"Import {other.subject} again, as it may have shared posts with that.")
+
+
+def _listed(run: Run) -> list[object]:
+    source = run.source.name if run.source else ""
+    region = run.region.code if run.region else ""
+    return [run.pk, run.subject, source, region, run.status, run.counts_text]
