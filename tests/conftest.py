@@ -24,9 +24,17 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+def counts_for_coverage(item):
+    """Measuring slows a test by half or more. The long ones add little, and the real data may be absent."""
+    is_long = item.path.parent.name == "processes" or item.path.name == "test_any_history.py"
+    return not is_long and "real_data" not in item.fixturenames
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Tests that share a slow set-up go to the same worker."""
     for item in items:
         group = "demo" if "demo" in item.fixturenames else item.path.name
         item.add_marker(pytest.mark.xdist_group(group))
+        if not counts_for_coverage(item):
+            item.add_marker(pytest.mark.no_cover)

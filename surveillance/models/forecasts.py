@@ -29,18 +29,3 @@ class Forecast(NamedTuple):
     horizon: int  # Weeks after the one that holds the estimate's day.
     week_end: date
     quantiles: list[float]  # At QUANTILE_LEVELS.
-
-    def quantile(self, level: float) -> float:
-        return float(self.quantiles[QUANTILE_LEVELS.tolist().index(level)])
-
-    @property
-    def median(self) -> float:
-        return self.quantile(0.5)
-
-    @property
-    def lower95(self) -> float:
-        return self.quantile(0.025)
-
-    @property
-    def upper95(self) -> float:
-        return self.quantile(0.975)

@@ -11,8 +11,23 @@ from django.core.management import CommandError
 from django.utils import timezone
 
 from fludetector import desk
+from surveillance.actions.classifiers.retraining import retrain
 from surveillance.admin.records import JobAdmin
-from surveillance.models import Archive, Job, Post, PostLabel, Pulse, Region, Run, Source
+from surveillance.errors import Refusal
+from surveillance.models import (
+    Archive,
+    Job,
+    Marker,
+    Post,
+    PostLabel,
+    Pulse,
+    Region,
+    Run,
+    Series,
+    Source,
+    Threshold,
+    TrainedClassifier,
+)
 from tests.made_up import LEEDS, post
 
 ADMIN = "/admin/surveillance/"
@@ -162,3 +177,39 @@ def test_joining_analysts_from_the_groups_side_gives_staff_status_too(db):
     assert not User.objects.get().is_staff
     Group.objects.get(name="Analysts").user_set.add(user)
     assert User.objects.get().is_staff
+
+
+def test_entered_thresholds_replace_computed_ones_and_must_rise(run, analyst):
+    run.load("import_reports", "region,week_start,rate,unit\nwales,2020-01-06,1,per_100k")
+    series = Series.objects.get()
+    Threshold.objects.create(series=series, season=2019, epidemic=5, official=False, seasons_used=[2018])
+    form = {"series": series.pk, "season": 2019, "epidemic": 10, "medium": 20, "high": 30}
+    assert "must rise" in analyst.post(ADMIN + "threshold/add/", {**form, "very_high": 25}).text
+    assert Threshold.objects.get().limits == (5,)
+    analyst.post(ADMIN + "threshold/add/", {**form, "very_high": 40})
+    entered = Threshold.objects.get()
+    assert (entered.limits, entered.official, entered.seasons_used) == ((10, 20, 30, 40), True, [])
+    analyst.post(f"{ADMIN}threshold/{entered.pk}/delete/", {"post": "yes"})
+    assert not Threshold.objects.exists()
+
+
+def test_markers_are_excluded_and_included_from_their_list(analyst):
+    _, tea = (Marker.objects.create(stem=stem, language="cy") for stem in ("ffliw", "te"))
+    for action, excluded in (("exclude_markers", [tea]), ("include_markers", [])):
+        analyst.post(ADMIN + "marker/", {"action": action, "_selected_action": [tea.pk]})
+        assert list(Marker.objects.filter(excluded=True)) == excluded
+
+
+def test_a_classifier_changes_only_by_a_button_and_never_before_it_is_trained(analyst):
+    candidate = TrainedClassifier.objects.create(language="en")
+    page = f"{ADMIN}trainedclassifier/{candidate.pk}/change/"
+    analyst.post(page)
+    assert "not waiting to be adopted" in analyst.post(page, {"adopt": "1"}, follow=True).text
+    assert TrainedClassifier.objects.get().status == "training"
+
+
+def test_a_retraining_whose_labels_have_gone_fails_with_the_cause(db):
+    with pytest.raises(Refusal):
+        retrain(TrainedClassifier.objects.create(language="en"))
+    failed = TrainedClassifier.objects.get()
+    assert (failed.status, failed.error.partition(".")[0]) == ("failed", "There are no labels")
