@@ -32,6 +32,15 @@ def test_a_slip_is_pointed_out_once(given, doubt):
     assert list(doubts(weekly(STEADY), given, ILI)) == ([doubt] if doubt else [])
 
 
+@pytest.mark.parametrize(
+    ("rate", "doubt"),
+    [(55, None), (3800, "the rates are about 100 times the stored ones. Check the unit.")],
+)
+def test_a_new_week_is_held_against_the_weeks_before_it_and_not_against_summers(rate, doubt):
+    stored = weekly([2] * 40 + [10, 19, 38])
+    assert list(doubts(stored, weekly([rate], first=43), ILI)) == ([doubt] if doubt else [])
+
+
 def test_a_jump_that_is_stored_already_or_in_an_age_band_passes():
     jumping = weekly([10, 10, 90, 10, 10])
     assert list(doubts(jumping, jumping, ILI)) == []

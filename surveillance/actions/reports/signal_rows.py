@@ -10,6 +10,7 @@ from surveillance.arrays import Floats
 from surveillance.errors import Refusal
 from surveillance.models import Region, SignalRow, Source
 from surveillance.models.counts import pack_values, unpack_values
+from surveillance.readers.reports.plausibility import times
 from surveillance.readers.signals import CountTable
 from surveillance.readers.trends import scales
 
@@ -105,7 +106,7 @@ class RowChanges:
             others = f", and {len(off) - 1:,} more columns differ too" if len(off) > 1 else ""
             self.notes.append(
                 f"Where it overlaps the stored rows, {terms[off[0]]!r} is "
-                f"{ratios[off[0]]:.2g} times them{others}. "
+                f"{times(ratios[off[0]])} them{others}. "
                 "If it is on another scale, it needs a source of its own, or the series will have a step."
             )
 

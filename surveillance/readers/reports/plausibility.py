@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import date, timedelta
+from heapq import nsmallest
 from itertools import islice, pairwise
 from statistics import fmean, median
 
@@ -10,17 +11,23 @@ from surveillance.readers.reports.entries import SeriesKey
 
 # Real rates can treble in a week, and seasons differ about as much. Units differ by 10 times or more.
 SUSPICIOUS = 5
-# Without weeks in common, a winter may be held against a summer.
+# Without weeks in common, the nearest stored ones stand in, and may be of another time of year.
 SUSPICIOUS_ACROSS_SEASONS = 3 * SUSPICIOUS
 WEEK = timedelta(7)
 WEEKS_IN_A_YEAR = (52, 53)
+
+
+def times(ratio: float) -> str:
+    """To two significant digits, and never as 1e+02."""
+    rounded = float(f"{ratio:.2g}")
+    return f"{rounded:,g} times"
 
 
 def doubts(stored: Mapping[date, float], given: Mapping[date, float], series: SeriesKey) -> Iterator[str]:
     # An age band or a week's tests can be a handful of people, so those jump by chance.
     is_steady = series.age == ALL_AGES and INDICATORS[series.indicator].modelled
     if ratio := _other_scale(stored, given):
-        yield f"the rates are about {ratio:.2g} times the stored ones. Check the unit."
+        yield f"the rates are about {times(ratio)} the stored ones. Check the unit."
     elif is_steady:
         yield from islice(_jumps(stored, given), 1)
 
@@ -31,9 +38,15 @@ def _other_scale(stored: Mapping[date, float], given: Mapping[date, float]) -> f
         return None
     shared = [week for week in given if week in stored]
     new = median(given[week] for week in shared or given)
-    old = median(stored[week] for week in shared or stored)
+    old = median(stored[week] for week in shared or _nearest(stored, given))
     limit = SUSPICIOUS if shared else SUSPICIOUS_ACROSS_SEASONS
     return new / old if new > 0 and old > 0 and max(new / old, old / new) > limit else None
+
+
+def _nearest(stored: Mapping[date, float], given: Mapping[date, float]) -> list[date]:
+    """As many stored weeks as are given. A peak is many times the median of all years, and no mistake."""
+    first, last = min(given), max(given)
+    return nsmallest(len(given), stored, key=lambda week: max(first - week, week - last))
 
 
 def _jumps(stored: Mapping[date, float], given: Mapping[date, float]) -> Iterator[str]:
