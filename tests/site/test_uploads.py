@@ -169,3 +169,19 @@ def test_the_first_page_says_what_is_overdue(run, analyst):
     page = analyst.get("/admin/").text
     assert "Report overdue, signal overdue, refresh overdue" in page
     assertInHTML("<td>12 Jan 2020</td><td>6 Jan 2020</td><td>never</td>", page)
+
+
+def test_a_mistyped_source_name_is_pointed_out(run, analyst):
+    week = "date,flu\n2020-01-06,1\n2020-01-07,2"
+    run.load("import_signals", week, "--region", "england", "--source", "searches")
+
+    def preview(source, text=week, region="england"):
+        return upload(analyst, text, "report/table/", region=region, source=source).text
+
+    assert "though &#x27;searches&#x27; has the same columns" in preview("search")
+    for page in (
+        preview("Searches"),
+        preview("search", region="wales"),
+        preview("x", week.replace("flu", "a")),
+    ):
+        assert "starts a new source" not in page

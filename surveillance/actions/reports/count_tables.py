@@ -36,9 +36,27 @@ class TableUpload:
             last_day=table.days[-1] + timedelta(6 if weekly else 0),
             counts=self.rows.counts,
             series=self._series(),
-            warnings=[*_check_places(table.places, region), *self.rows.notes, *table.notes],
+            warnings=[
+                *_check_places(table.places, region),
+                *self._check_source_name(),
+                *self.rows.notes,
+                *table.notes,
+            ],
             repeated=not self.rows.changed and self._is_stored_already(),
         )
+
+    def _check_source_name(self) -> Iterator[str]:
+        """A mistyped name would start a new series, and leave the old one to run dry."""
+        source = self.rows.source
+        if self.rows.stored or not source.terms:
+            return
+        in_region = SignalRow.objects.filter(region=self.rows.region).values("source")
+        for other in Source.objects.filter(pk__in=in_region):
+            if set(source.terms) == set(other.terms):
+                yield (
+                    f"This starts a new source, {source.name!r}, though {other.name!r} has the same columns. "
+                    "To carry that one on, use its name."
+                )
 
     def _is_stored_already(self) -> bool:
         """Another file with the same values is kept, as they must outlast an undo of the first."""
