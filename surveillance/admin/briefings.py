@@ -15,7 +15,7 @@ from django.utils import timezone
 from django.utils.html import format_html
 
 from surveillance import tasks
-from surveillance.actions.operations.briefings import issue, readers_of
+from surveillance.actions.operations.briefings import awaiting_refit, issue, readers_of
 from surveillance.admin.base import RecordAdmin, RegionField, admin_page
 from surveillance.briefing.contents import contents_on
 from surveillance.briefing.report import Report
@@ -66,6 +66,15 @@ class IssueForm(forms.Form):
         return Report(contents, monday, self.cleaned_data["commentary"])
 
 
+def _check_refitted(report: Report) -> None:
+    """Otherwise the figures from before this morning's upload would be mailed, and kept for good."""
+    if report.monday == this_monday() and awaiting_refit(report.series()):
+        tasks.catch_up.later()  # A command's import starts no refit of its own.
+        raise Refusal(
+            "The latest upload is not in the figures yet. They are being refitted: try again shortly."
+        )
+
+
 @admin.register(IssuedBriefing)
 class BriefingAdmin(RecordAdmin):
     list_display = ["__str__", "issued_at", "issued_by", "mailed_at", "page"]
@@ -89,6 +98,7 @@ class BriefingAdmin(RecordAdmin):
         if form.is_valid():
             try:
                 report = form.report()
+                _check_refitted(report)
                 if "issue" in request.POST:
                     return self._issue(request, report)
                 return render(request, "briefing.html", {"html": report.html(), "is_preview": True})
