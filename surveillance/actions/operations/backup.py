@@ -19,7 +19,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from surveillance.errors import Refusal
 from surveillance.models.bulk import insert_rows
-from surveillance.queries.schema import NOT_MIGRATED, is_migrated
+from surveillance.queries.schema import is_migrated
 from surveillance.zstandard import zstd
 
 FORMAT = "Flu Detector backup 1"
@@ -69,7 +69,10 @@ def write_backup(file: IO[bytes], progress: ShowProgress) -> int:
             )
 
         if not is_migrated():
-            raise Refusal(NOT_MIGRATED)
+            raise Refusal(
+                "The database is not of this release. To have a backup from before an upgrade, "
+                "make it with the earlier release. Otherwise run `fludetector migrate` first."
+            )
         write({"format": FORMAT, "migrations": MigrationExecutor(connection).loader.graph.leaf_nodes()})
         for table in (table for table in _tables() if not table.startswith(LEFT_OUT)):
             for block in _blocks(table):
