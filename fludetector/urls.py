@@ -3,7 +3,19 @@ from django.urls import include, path
 from django.views.generic import RedirectView, TemplateView
 
 from surveillance.api import docs, routes
-from surveillance.views import assets, briefing, choices, compare, feed, health, home, preview, region, search
+from surveillance.views import (
+    assets,
+    briefing,
+    choices,
+    compare,
+    feed,
+    health,
+    metrics,
+    preview,
+    region,
+    search,
+)
+from surveillance.views.home.page import home
 
 admin.autodiscover()
 
@@ -17,7 +29,7 @@ region_patterns = [
     path("<slug:name>.csv", region.chart_csv, name="chart-csv"),
 ]
 urlpatterns = [
-    path("", home.home, name="home"),
+    path("", home, name="home"),
     path("regions/<slug:code>/", include(region_patterns)),
     path("briefing/", briefing.briefing, name="briefing"),
     path("briefing.csv", briefing.briefing_csv, name="briefing-csv"),
@@ -34,6 +46,6 @@ urlpatterns = [
     path("assets/plotly-<str:version>.js", assets.plotly_js, name="plotly"),
     path("healthz", health.healthz),
     path("status/", health.status, name="status"),
-    path("metrics", health.metrics),
+    path("metrics", metrics.metrics),
     path("admin/", admin.site.urls),
 ]

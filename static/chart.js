@@ -1,3 +1,5 @@
+const PIXELS_A_TICK = 85;
+const FEWEST_TICKS = 3;
 const darkScheme = matchMedia("(prefers-color-scheme: dark)");
 
 function drawCharts() {
@@ -7,7 +9,7 @@ function drawCharts() {
     key.endsWith("color") && value.startsWith("var(") ? style.getPropertyValue(value.slice(4, -1)).trim() : value;
   for (const plot of document.querySelectorAll(".plot")) {
     const figure = JSON.parse(plot.nextElementSibling.textContent, inColour);
-    figure.layout.xaxis.nticks = Math.max(Math.floor(plot.clientWidth / 85), 3);
+    figure.layout.xaxis.nticks = Math.max(Math.floor(plot.clientWidth / PIXELS_A_TICK), FEWEST_TICKS);
     Plotly.react(plot, figure.data, figure.layout, { responsive: true, displayModeBar: false });
   }
 }

@@ -3,6 +3,7 @@
 import calendar
 from datetime import date, timedelta
 from enum import StrEnum
+from functools import cache
 
 from epiweeks import Week
 
@@ -32,6 +33,7 @@ class WeekSystem(StrEnum):
     def start_of(self, day: date) -> date:
         return day - timedelta((day.weekday() - self.first_weekday) % 7)
 
+    @cache
     def numbered(self, year: int, week: int) -> date:
         """The first day of a numbered week."""
         try:

@@ -2,12 +2,13 @@
 
 from datetime import timedelta
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from surveillance.api.routes import TABLES, Table, api
@@ -25,11 +26,42 @@ def _schema() -> dict[str, Any]:
     return api.get_openapi_schema()
 
 
-def _values(schema: dict[str, Any]) -> str:
-    options = schema.get("anyOf", [schema])
-    return ", ".join(
-        name for option in options for name in option.get("enum") or [option.get("format") or option["type"]]
-    )
+class Item(NamedTuple):
+    """A parameter, or a field of a row."""
+
+    name: str
+    values: str
+    meaning: str
+
+
+def _items(schemas: dict[str, dict[str, Any]]) -> list[Item]:
+    items = []
+    for name, schema in schemas.items():
+        values: list[str] = []
+        for option in schema.get("anyOf", [schema]):
+            values += option.get("enum") or [option.get("format") or option["type"]]
+        items.append(Item(name, ", ".join(values), schema.get("description", "")))
+    return items
+
+
+@cache
+def _described(name: str) -> dict[str, Any]:
+    """What the schema says of one table."""
+    schema = _schema()
+    paths = {route["get"]["operationId"]: path for path, route in schema["paths"].items()}
+    route = schema["paths"][paths[name]]["get"]
+    models = schema["components"]["schemas"]
+    row_reference = models[name.capitalize()]["properties"][name]["items"]["$ref"]
+    row = models[row_reference.rpartition("/")[2]]
+    parameters = {item["name"]: item["schema"] for item in route["parameters"] if item["in"] == "query"}
+    return {
+        "name": name,
+        "summary": route["summary"],
+        "description": route["description"],
+        "path": paths[name],
+        "of_all": paths.get(f"all_{name}"),
+        "lists": {"Parameter": _items(parameters), "Field": _items(row["properties"])},
+    }
 
 
 def _candidates() -> list[Series]:
@@ -38,62 +70,56 @@ def _candidates() -> list[Series]:
     aided = set(public.exclude(summary__sources=[]).values_list("pk", flat=True))
 
     def merit(series: Series) -> tuple[bool, bool, bool, int]:
-        return (
-            series.measure is DEFAULT_INDICATOR,
-            bool(series.unit),
-            series.pk in aided,
-            series.region.population,
-        )
+        is_usual = series.measure is DEFAULT_INDICATOR
+        return is_usual, bool(series.unit), series.pk in aided, series.region.population
 
     return sorted(public, key=merit, reverse=True)[:CANDIDATES]
 
 
-def _example(table: Table, candidates: list[Series]) -> str:
-    """The address of a region that has rows, with a slot for its ending. Empty if there is none."""
+def _links(table: Table, candidates: list[Series], root: str) -> dict[str, str]:
+    """To the first region that has rows, if there is one."""
     for series in candidates:
         takes_indicator = "indicator" in table.query.model_fields and series.measure is not DEFAULT_INDICATOR
         parameters = {"indicator": series.indicator} if takes_indicator else {}
         query = table.query(**parameters)
         if next(table.rows(query.series(series.region), query), None):
-            address = f"regions/{series.region.code}/{table.name}{{}}"
-            return f"{address}?{urlencode(parameters)}" if parameters else address
-    return ""
+            address = f"{root}regions/{series.region.code}/{table.name}"
+            ending = f"?{urlencode(parameters)}" if parameters else ""
+            return {"json": f"{address}{ending}", "csv": f"{address}.csv{ending}"}
+    return {}
+
+
+def _examples(series: Series, root: str) -> dict[str, str]:
+    """Code that works on this site, by its title."""
+    region = f"{root}regions/{series.region.code}"
+    chosen = f"indicator={series.indicator}"
+    examples = {}
+    if situation := situation_of(series):
+        past_day = situation.now.day - timedelta(weeks=4)
+        examples["The forecast as it was on a past day"] = (
+            f"curl '{region}/forecasts?{chosen}&as_of={past_day}'"
+        )
+    if said := PublishedEstimate.objects.filter(series=series, withdrawn_at=None, retraction=None).last():
+        examples["The estimates that had been published by the end of a day"] = (
+            f"curl '{region}/estimates.csv?{chosen}&as_of={timezone.localdate(said.made_at)}'"
+        )
+    examples["In R"] = (
+        f'estimates <- read.csv("{region}/estimates.csv?{chosen}")\n'
+        'plot(as.Date(estimates$date), estimates$estimate, type = "l")'
+    )
+    examples["In pandas, for all regions"] = (
+        "import pandas as pd\n"
+        f'rates = pd.read_csv("{root}rates.csv?{chosen}", parse_dates=["week_end"])\n'
+        'rates.pivot(index="week_end", columns="region", values="rate").tail()'
+    )
+    return examples
 
 
 @require_safe
 def docs(request: HttpRequest) -> HttpResponse:
-    schema, candidates = _schema(), _candidates()
-    routes = {route["get"]["operationId"]: (path, route["get"]) for path, route in schema["paths"].items()}
-    models, root = schema["components"]["schemas"], reverse("api:api-root")
-    examples = {"regions": "regions{}", **{table.name: _example(table, candidates) for table in TABLES}}
-    sections = []
-    for name, example in examples.items():
-        path, route = routes[name]
-        row = models[name.capitalize()]["properties"][name]["items"]["$ref"].rpartition("/")[2]
-        parameters = {item["name"]: item["schema"] for item in route["parameters"] if item["in"] == "query"}
-        lists = {
-            heading: [(key, _values(item), item.get("description", "")) for key, item in items.items()]
-            for heading, items in {"Parameter": parameters, "Field": models[row]["properties"]}.items()
-            if items
-        }
-        sections.append(
-            {
-                **route,
-                "path": path,
-                "of_all": routes.get(f"all_{name}", [""])[0],
-                "json": example and root + example.format(""),
-                "csv": example and root + example.format(".csv"),
-                "lists": lists,
-            }
-        )
-    series = candidates[0] if candidates else None
-    said = PublishedEstimate.objects.filter(series=series, withdrawn_at=None, retraction=None).last()
-    situation = situation_of(series) if series else None
-    context = {
-        "routes": sections,
-        "root": request.build_absolute_uri(root),
-        "series": series,
-        "said": said,
-        "past_day": situation and situation.now.day - timedelta(weeks=4),
-    }
-    return render(request, "api.html", context)
+    candidates = _candidates()
+    root = reverse("api:api-root")
+    routes = [_described("regions") | {"json": f"{root}regions", "csv": f"{root}regions.csv"}]
+    routes += [_described(table.name) | _links(table, candidates, root) for table in TABLES]
+    examples = _examples(candidates[0], request.build_absolute_uri(root)) if candidates else {}
+    return render(request, "api.html", {"routes": routes, "examples": examples})

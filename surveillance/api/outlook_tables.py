@@ -6,13 +6,13 @@ from typing import Literal
 from ninja import Schema
 
 from surveillance.api.schemas import Day, Level, ModelQuery, PeriodQuery, SeriesQuery, about
-from surveillance.api.tables import Rows
-from surveillance.models import Estimate, Scorecard, Series, Summary, Threshold
+from surveillance.api.tables import Rows, in_order_of
+from surveillance.models import Estimate, Series, Summary, Threshold
 from surveillance.models.results import Figures
 from surveillance.nowcast.catalogue import model_named
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
-from surveillance.nowcast.seasons import ELEVATED, LEVELS, level
-from surveillance.queries.outlook import forecast_on, weeks_ahead
+from surveillance.nowcast.seasons import ELEVATED, level
+from surveillance.queries.outlook import forecast_on, track_records, weeks_ahead
 from surveillance.queries.public import Retracted
 from surveillance.queries.record import public_level_changes
 from surveillance.queries.situations import load_results, situation_of
@@ -102,8 +102,8 @@ def _forecast(series: Series, query: ForecastQuery) -> tuple[Figures, tuple[Week
     else:
         if (figures := forecast_on(series, query.unit(series), query.model, query.as_of)) is None:
             return None
-        card = Scorecard.objects.filter(series=series.pk, model=query.model, of=Scorecard.Of.ALL).first()
-        weeks = weeks_ahead(series, figures, card, Retracted(), after=None)
+        record = track_records([series.pk], query.model)[series.pk]
+        weeks = weeks_ahead(series, figures, record, Retracted(), after=None)
     is_backfilled = isinstance(figures, Estimate) and figures.kind != Estimate.Kind.PUBLISHED
     return figures, weeks, "backfilled" if is_backfilled else "published"
 
@@ -140,14 +140,11 @@ def levels(series: Series, query: PeriodQuery) -> Rows:
     if (summary := Summary.objects.filter(series=series.pk).only("packed_rates").first()) is None:
         return
     first, last = query.span
-    seasons, rates = series.region.seasons, summary.editions.known()
-    for row in Threshold.objects.filter(series=series.pk).order_by("season"):
-        start, after = seasons.ends(row.season)[0], seasons.ends(row.season + 1)[0]
-        weeks = rates[
-            (rates.ends >= max(start, first.toordinal())) & (rates.ends < min(after, last.toordinal() + 1))
-        ]
-        for end, value in zip(weeks.ends.tolist(), weeks.values.tolist(), strict=True):
-            yield dt.date.fromordinal(end), value, level(value, row.limits), True
+    limits = {row.season: row.limits for row in Threshold.objects.filter(series=series.pk)}
+    rates = summary.editions.known()
+    for end, value in zip(map(dt.date.fromordinal, rates.ends.tolist()), rates.values.tolist(), strict=True):
+        if first <= end <= last and (season := series.region.seasons.of(end)) in limits:
+            yield end, value, level(value, limits[season]), True
     situation = situation_of(series)
     if situation and situation.level and not situation.now.official and first <= situation.now.day <= last:
         yield situation.now.day, situation.now.value, situation.level, False
@@ -155,25 +152,34 @@ def levels(series: Series, query: PeriodQuery) -> Rows:
 
 def changes(series: Series, query: PeriodQuery) -> Rows:
     """Each change of level as it was announced, which is what the feed tells of."""
+    first, last = query.span
     for change in public_level_changes().filter(series=series.pk).order_by("pk"):
-        if query.span[0] <= (announced := change.made_at.date()) <= query.span[1]:
-            levels = change.previous or None, change.level
-            yield announced, change.week_end, *levels, change.cause, bool(change.withdrawn_at), str(change)
+        announced = change.made_at.date()
+        if first <= announced <= last:
+            previous = change.previous or None
+            is_withdrawn = change.withdrawn_at is not None
+            yield announced, change.week_end, previous, change.level, change.cause, is_withdrawn, str(change)
 
 
 def outlook(series: Series, query: SeriesQuery) -> Rows:
     """How the season is likely to go. Out of season there is no row."""
     situation = situation_of(series)
-    if situation and (season := situation.outlook):
-        reach = [season.reach.get(name) for name in LEVELS[1:]]
-        yield (
-            season.week_end,
-            season.onset,
-            *(season.rank or (None, None)),
-            season.peak_passed,
-            *(season.peak_week or (None,) * 3),
-            *(season.peak_height or (None,) * 3),
-            season.reach.get(ELEVATED, reach[0]),
-            *reach[1:],
-            " ".join(words.outlook(situation)),
-        )
+    if situation is None or (season := situation.outlook) is None:
+        return
+    row: dict[str, object] = {
+        "week_end": season.week_end,
+        "onset": season.onset,
+        "peak_passed": season.peak_passed,
+        "reach_epidemic": season.reach.get(ELEVATED, season.reach.get("low")),
+        "reach_medium": season.reach.get("medium"),
+        "reach_high": season.reach.get("high"),
+        "reach_very_high": season.reach.get("very high"),
+        "summary": " ".join(words.outlook(situation)),
+    }
+    if season.rank:
+        row["above_seasons"], row["of_seasons"] = season.rank
+    if season.peak_week:
+        row["peak_week_lower80"], row["peak_week"], row["peak_week_upper80"] = season.peak_week
+    if season.peak_height:
+        row["peak_height_lower80"], row["peak_height"], row["peak_height_upper80"] = season.peak_height
+    yield in_order_of(OutlookRow, row)

@@ -1,22 +1,22 @@
 """The read-only API. Every table has two addresses, one for JSON and one for CSV."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Any, get_type_hints
 
 import orjson
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Path, Query, Schema
 from ninja.errors import ValidationError
 from pydantic import create_model
 
 from surveillance.api import indicator_tables, outlook_tables, schemas, tables
 from surveillance.exports import csv_response
-from surveillance.models import Region, Series, Site
+from surveillance.models import Region, Series
 from surveillance.models.site import SIMULATED_LABEL
 from surveillance.nowcast.catalogue import DEFAULT
-from surveillance.queries.public import hidden_series, hold_on
+from surveillance.queries.public import hidden_series, hold_on, is_simulated
 
 api = NinjaAPI(
     title="Flu Detector",
@@ -56,7 +56,8 @@ class Table:
         return {**unit, "model": (schemas.Model, ...)} if issubclass(self.query, schemas.ModelQuery) else unit
 
     def facts_of(self, series: Series | None, query: Any) -> dict[str, str | None]:
-        values = {"unit": (series and query.unit(series)) or None, "model": getattr(query, "model", None)}
+        unit = query.unit(series) if series else ""
+        values = {"unit": unit or None, "model": getattr(query, "model", None)}
         return {name: values[name] for name in self.facts}
 
     def file_name(self, code: str, query: Any) -> str:
@@ -87,15 +88,12 @@ TABLES = (
 @api.exception_handler(ValidationError)
 def bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse:
     # A field that may be left out fails once for each type that it could have had.
-    found = {
-        next((str(step) for step in fault["loc"] if step != "query"), "query"): fault["msg"].removeprefix(
-            "Value error, "
-        )
-        for fault in reversed(error.errors)
-    }
-    return JsonResponse(
-        {"errors": [{"field": name, "message": text} for name, text in found.items()]}, status=400
-    )
+    messages: dict[str, str] = {}
+    for fault in error.errors:
+        field = next((str(step) for step in fault["loc"] if step != "query"), "query")
+        messages.setdefault(field, fault["msg"].removeprefix("Value error, "))
+    errors = [{"field": field, "message": message} for field, message in messages.items()]
+    return JsonResponse({"errors": errors}, status=400)
 
 
 @api.exception_handler(Http404)
@@ -113,7 +111,7 @@ def _refuse_unknown(request: HttpRequest, query: Schema) -> None:
 
 def _json(name: str, fields: list[str], rows: tables.Rows, **more: object) -> HttpResponse:
     """Written directly, as validating twenty years of rows would take most of the time."""
-    note = {"note": SIMULATED_LABEL} if Site.is_simulated() else {}
+    note = {"note": SIMULATED_LABEL} if is_simulated() else {}
     body = {**note, **more, name: [dict(zip(fields, values, strict=True)) for values in rows]}
     return HttpResponse(orjson.dumps(body), content_type="application/json")
 
@@ -156,14 +154,14 @@ def regions_csv(request: HttpRequest, query: Query[schemas.SeriesQuery]) -> Http
 
 
 def _region(code: str) -> Region:
-    # The pattern keeps NUL from PostgreSQL.
-    if not (region := re.fullmatch(r"[a-z0-9-]+", code) and Region.objects.filter(code=code).first()):
+    if not code.isprintable():  # PostgreSQL refuses a NUL.
         raise Http404
-    return region
+    return get_object_or_404(Region, code=code)
 
 
 def _add_region_routes(table: Table) -> None:
-    parameters, fields = table.query, list(table.row.model_fields)
+    parameters = table.query
+    fields = list(table.row.model_fields)
 
     def read(request: HttpRequest, code: str, query: Any) -> tuple[tables.Rows, dict[str, str | None]]:
         _refuse_unknown(request, query)
@@ -186,7 +184,8 @@ def _add_region_routes(table: Table) -> None:
 
 
 def _add_routes_for_all_regions(table: Table) -> None:
-    parameters, title = table.query, f"All{table.name.capitalize()}"
+    parameters = table.query
+    title = f"All{table.name.capitalize()}"
     fields = ["region", *table.row.model_fields, *table.facts]
 
     def read(request: HttpRequest, query: Any) -> tables.Rows:

@@ -1,7 +1,9 @@
 """The rows behind each address, in the order of their schema's fields. None is asked of a held series."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+
+from ninja import Schema
 
 from surveillance.api.schemas import (
     AnyModelQuery,
@@ -9,6 +11,7 @@ from surveillance.api.schemas import (
     PeriodQuery,
     RateQuery,
     RegionRow,
+    ScoreRow,
     SeriesQuery,
 )
 from surveillance.models import Estimate, Fit, OfficialRate, Scorecard, Series, Summary
@@ -16,7 +19,8 @@ from surveillance.nowcast.catalogue import DEFAULT, MODELS
 from surveillance.queries.overview import overview
 from surveillance.queries.public import unretracted_estimates
 from surveillance.queries.record import last_versions, public_entries
-from surveillance.situation.words import headline, lateness
+from surveillance.situation.facts import Situation
+from surveillance.situation.words import statement
 from surveillance.weeks import week_end
 
 Rows = Iterator[Sequence[object]]
@@ -24,19 +28,34 @@ Rows = Iterator[Sequence[object]]
 
 def regions(query: SeriesQuery) -> Rows:
     for entry in overview(query.indicator):
-        region = entry.region.code, entry.region.name, entry.unit or None
-        if (situation := entry.situation) is None:
-            yield *region, *[None] * (len(RegionRow.model_fields) - len(region))
-            continue
-        now, before, report = situation.now, situation.before, situation.last_report
-        yield (
-            *region,
-            *(now.day, now.value, now.lower95, now.upper95),
-            *(situation.level or None, situation.direction, situation.is_stale, now.official),
-            *(situation.per_100k, before and before.value),
-            *(report and report.value, report and report.day, situation.report_is_late),
-            f"{headline(situation)} {lateness(situation)}".strip(),
-        )
+        row = {"code": entry.region.code, "name": entry.region.name, "unit": entry.unit or None}
+        said = _said(entry.situation) if entry.situation else {}
+        yield in_order_of(RegionRow, row | said)
+
+
+def in_order_of(schema: type[Schema], values: Mapping[str, object]) -> list[object]:
+    """A field that is not given is null."""
+    return [values.get(field) for field in schema.model_fields]
+
+
+def _said(situation: Situation) -> dict[str, object]:
+    report = situation.last_report
+    return {
+        "date": situation.now.day,
+        "estimate": situation.now.value,
+        "lower95": situation.now.lower95,
+        "upper95": situation.now.upper95,
+        "level": situation.level or None,
+        "direction": situation.direction,
+        "stale": situation.is_stale,
+        "official": situation.now.official,
+        "per_100k": situation.per_100k,
+        "week_before": situation.before.value if situation.before else None,
+        "last_report": report.value if report else None,
+        "last_report_week_end": report.day if report else None,
+        "report_is_late": situation.report_is_late,
+        "summary": statement(situation),
+    }
 
 
 def estimates(series: Series, query: EstimateQuery) -> Rows:
@@ -54,24 +73,24 @@ def estimates(series: Series, query: EstimateQuery) -> Rows:
 def rates(series: Series, query: RateQuery) -> Rows:
     """The official weekly rates that were reported for the region itself."""
     first, last = query.span
-    for (_, start), rate in sorted(
-        OfficialRate.objects.filter(series=series.pk).current(query.as_of).items()
-    ):
+    current = OfficialRate.objects.filter(series=series.pk).current(query.as_of)
+    for (_, start), rate in sorted(current.items()):
         if first <= week_end(start) <= last:
             yield start, week_end(start), rate
 
 
-def _summary(series: Series) -> Summary | None:
-    return Summary.objects.filter(series=series.pk, lacks="").first()
-
-
 def trends(series: Series, query: PeriodQuery) -> Rows:
     """Posts that report infection or show awareness, by week, for the last two years."""
-    curves = summary.class_curves if (summary := Summary.objects.filter(series=series.pk).first()) else {}
-    for name, values in curves.get("series", ()):
-        for end, value in zip(map(date.fromisoformat, curves["weeks"]), values, strict=True):
-            if query.span[0] <= end <= query.span[1]:
-                yield end, name, value, curves["unit"], dict(curves["correlations"]).get(name)
+    curves = Summary.objects.filter(series=series.pk).values_list("class_curves", flat=True).first()
+    if not curves:
+        return
+    first, last = query.span
+    weeks = [date.fromisoformat(week) for week in curves["weeks"]]
+    correlations = dict(curves["correlations"])
+    for name, values in curves["series"]:
+        for end, value in zip(weeks, values, strict=True):
+            if first <= end <= last:
+                yield end, name, value, curves["unit"], correlations.get(name)
 
 
 def _models(query: AnyModelQuery) -> list[str]:
@@ -80,23 +99,34 @@ def _models(query: AnyModelQuery) -> list[str]:
 
 def markers(series: Series, query: AnyModelQuery) -> Rows:
     """The words and terms behind the latest estimate."""
-    if summary := _summary(series):
-        for driver in summary.drivers if DEFAULT.name in _models(query) else ():
-            yield from ((DEFAULT.name, driver["source"], *term, None) for term in driver["terms"])
-        for fit in Fit.objects.filter(series=series, current=True, model__in=_models(query)).order_by(
-            "source"
-        ):
-            yield from (
-                (fit.model, fit.source, term["term"], term["weight"], term["frequency"]) for term in fit.terms
-            )
+    summary = Summary.objects.filter(series=series.pk, lacks="").first()
+    if summary is None:
+        return
+    if DEFAULT.name in _models(query):
+        for driver in summary.drivers:
+            for term, weight in driver["terms"]:
+                yield DEFAULT.name, driver["source"], term, weight, None
+    fits = Fit.objects.filter(series=series, current=True, model__in=_models(query))
+    for fit in fits.order_by("source"):
+        for term in fit.terms:
+            yield fit.model, fit.source, term["term"], term["weight"], term["frequency"]
 
 
 def scores(series: Series, query: AnyModelQuery) -> Rows:
     """How right each model has been."""
-    for card in Scorecard.objects.filter(series=series.pk, model__in=_models(query)).order_by("model", "of"):
+    cards = Scorecard.objects.filter(series=series.pk, model__in=_models(query))
+    for card in cards.order_by("model", "of"):
         found = card.scores
-        rivals = ((found[name] or {}).get("rival_mae") for name in ("last_report", "history"))
-        others = map(found.get, ("correlation", "coverage50", "coverage95", "wis"))
-        period = map(found.get, ("first_week", "last_week"))
-        epidemic = map((found.get("epidemic") or {}).get, ("weeks", "mae", "coverage95"))
-        yield card.model, card.of, found["weeks"], found["mae"], *rivals, *others, *period, *epidemic
+        epidemic = found.get("epidemic") or {}
+        row = {
+            **found,  # Those that the scorecard stores under the same names.
+            "model": card.model,
+            "estimates": card.of,
+            "last_report_mae": (found["last_report"] or {}).get("rival_mae"),
+            "history_mae": (found["history"] or {}).get("rival_mae"),
+            "interval_score": found.get("wis"),
+            "epidemic_weeks": epidemic.get("weeks"),
+            "epidemic_mae": epidemic.get("mae"),
+            "epidemic_coverage95": epidemic.get("coverage95"),
+        }
+        yield in_order_of(ScoreRow, row)

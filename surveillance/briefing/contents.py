@@ -12,7 +12,7 @@ from surveillance.indicators import MODELLED
 from surveillance.models import OfficialRate, Region, Series
 from surveillance.models.rates import OfficialRateQuerySet
 from surveillance.nowcast.seasons import severity
-from surveillance.queries.geography import Geography
+from surveillance.queries.geography import Geography, name_order, site_geography
 from surveillance.queries.overview import leading, overview
 from surveillance.queries.record import statements_on
 from surveillance.queries.situations import load_results
@@ -21,6 +21,8 @@ from surveillance.weeks import PUBLICATION_DELAY
 
 # A part speaks for a whole that has no official rates when it holds this share of its people.
 MOST_PEOPLE = 0.5
+# Regions without a level are listed after those at their baseline.
+UNRATED_SEVERITY = -1
 
 
 class Origin(StrEnum):
@@ -40,7 +42,7 @@ class Line(NamedTuple):
 
 def worst_first(line: Line) -> tuple[int, str]:
     level = line.situation.level
-    return -severity(level) if level else 1, line.region.name
+    return -(severity(level) if level else UNRATED_SEVERITY), name_order(line.region)
 
 
 @dataclass
@@ -95,13 +97,14 @@ class Contents:
     def official_rates(self) -> OfficialRateQuerySet:
         """Those that the site held on the day or, without a record, those of the weeks that were due."""
         if self.origin is Origin.BACKFILL:
-            return OfficialRate.objects.filter(week_start__lte=self.day - timedelta(6 + PUBLICATION_DELAY))
+            last_week_end = self.day - timedelta(PUBLICATION_DELAY)
+            return OfficialRate.objects.filter(week_start__lte=last_week_end - timedelta(6))
         return OfficialRate.objects.filter(report__stored_at__date__lte=self.day)
 
 
 def contents_on(day: date, region: Region | None) -> Contents:
     """Without a region it is of the whole site or, where that has only one country, of that."""
-    geography = Geography()
+    geography = site_geography()
     withdrawn: list[Region] = []
     if day >= timezone.localdate():
         origin = Origin.TODAY
@@ -124,6 +127,7 @@ def _recorded(
 ) -> tuple[list[Line], list[Region]] | None:
     """None unless the record has something on this region or its parts."""
     statements = statements_on(day).select_related("series__region")
+    # A region's leading indicator comes last, and so stays.
     by_rank = sorted(statements, key=lambda statement: -MODELLED.index(statement.series.indicator))
     leads = {statement.series.region_id: statement for statement in by_rank}
     wanted = {region.pk, *geography.inside(region)} if region else set(leads)
@@ -131,4 +135,5 @@ def _recorded(
         return None
     standing = [statement for statement in leads.values() if not statement.withdrawn_at]
     lines = [Line(statement.series, replace(statement.situation, today=day)) for statement in standing]
-    return lines, [one.series.region for pk, one in leads.items() if one.withdrawn_at and pk in wanted]
+    withdrawn = [one.series.region for pk, one in leads.items() if one.withdrawn_at and pk in wanted]
+    return lines, withdrawn

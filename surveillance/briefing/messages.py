@@ -8,15 +8,18 @@ from django.utils.text import capfirst, get_text_list
 from surveillance.briefing.contents import Contents, Line
 from surveillance.figures import day_and_month, figure, rate
 from surveillance.nowcast.seasons import severity
+from surveillance.queries.geography import is_country
 from surveillance.situation import words
-from surveillance.situation.facts import Direction, Situation
+from surveillance.situation.facts import Situation
 
 # Beyond these many, regions are counted rather than named, so that the report keeps to its page.
-NAMED_IN_PASSING, NAMED_IN_A_LIST = 5, 60
+NAMED_IN_PASSING = 5
+NAMED_IN_A_LIST = 60
+MOST_HEADLINES = 3
 
 
-def names(lines: list[Line], most: int = NAMED_IN_PASSING) -> str:
-    if len(lines) > most:
+def names(lines: list[Line]) -> str:
+    if len(lines) > NAMED_IN_PASSING:
         return f"{len(lines)} regions"
     return get_text_list([line.region.name for line in lines], "and")
 
@@ -33,14 +36,24 @@ def key_messages(contents: Contents) -> list[str]:
     messages = []
     if lead := contents.lead:
         messages += [" ".join(words.background(lead.situation)), _forecast(lead.situation)]
-    return list(filter(None, (*messages, level_counts(contents.parts), _trends(contents.parts))))
+    elif contents.region is None:
+        messages += [f"{line.region}: {words.headline(line.situation)}" for line in _wholes(contents)]
+    messages += [level_counts(contents.parts), trend_counts(contents.parts)]
+    return [message for message in messages if message]
+
+
+def _wholes(contents: Contents) -> list[Line]:
+    """The countries whose parts have figures too, the most populous first."""
+    divided = {line.region.country for line in contents.parts if not is_country(line.region)}
+    wholes = [line for line in contents.lines if is_country(line.region) and line.region.code in divided]
+    return sorted(wholes, key=lambda line: -line.region.population)[:MOST_HEADLINES]
 
 
 def _forecast(situation: Situation) -> str:
-    weeks = [week for week in situation.ahead if week.proven and week.week_end > situation.now.day]
-    if not weeks:
+    """Of the nearest week, as the furthest has a range too wide to tell much."""
+    week = next((week for week in situation.later_weeks if week.proven), None)
+    if week is None:
         return ""
-    week = weeks[-1]
     return (
         f"The forecast for the week to {day_and_month(week.week_end)} is "
         f"{rate(week.median, situation.unit_label)} "
@@ -67,8 +80,8 @@ def level_counts(parts: list[Line]) -> str:
     return f"Of {rated} regions with a level, {above} {verb} above baseline: {counts}.{where}"
 
 
-def _trends(parts: list[Line]) -> str:
-    moving = [line for line in parts if line.situation.direction in (Direction.RISING, Direction.FALLING)]
+def trend_counts(parts: list[Line]) -> str:
+    moving = [line for line in parts if line.situation.is_moving]
     groups = sorted(_grouped(moving, words.trend).items(), key=lambda item: -len(item[1]))
     if not groups:
         return "No region is known to be rising or falling." if len(parts) > 1 else ""
@@ -93,18 +106,23 @@ def level_changes(contents: Contents) -> dict[str, str]:
 
 def _first_names(lines: list[Line], most: int) -> str:
     listed = [line.region.name for line in lines]
-    return get_text_list(
-        listed if len(listed) <= most + 1 else [*listed[:most], f"{len(listed) - most} more"], "and"
-    )
+    if len(listed) > most + 1:  # “1 more” would save nothing.
+        listed[most:] = [f"{len(listed) - most} more"]
+    return get_text_list(listed, "and")
 
 
 def warnings(contents: Contents) -> list[str]:
     lead = contents.lead
-    found = [words.lateness(lead.situation)] if lead else []
+    found = [words.caution(lead.situation)] if lead else []
     if late := [line for line in contents.parts if line.situation.report_is_late]:
         found.append(f"Official data is late for {names(late)}, so treat those estimates with caution.")
+    if doubted := [line for line in contents.parts if line.situation.report_is_doubted]:
+        found.append(
+            f"The last report for {names(doubted)} is far above those before it, and may be a mistake."
+        )
     if contents.withdrawn:
         withdrawn = get_text_list([region.name for region in contents.withdrawn], "and")
         found.append(f"What the site said of {withdrawn} has been withdrawn since, and is left out.")
-    holidays = (words.holiday(line.situation) for line in ([lead] if lead else contents.parts))
-    return list(filter(None, (*found, max(holidays, key=len, default=""))))
+    speaking = [lead] if lead else contents.parts
+    found.append(words.holiday(line.situation for line in speaking))
+    return [warning for warning in found if warning]

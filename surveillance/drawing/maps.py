@@ -7,6 +7,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from surveillance.drawing.layout import FINENESS, TILE, WIDTH, Shape, lay_out
+from surveillance.drawing.scales import level_class
 from surveillance.models import Region, Series
 from surveillance.nowcast.seasons import ELEVATED, LEVELS
 from surveillance.places.outlines import outlines_in
@@ -18,21 +19,27 @@ from surveillance.situation.words import trend
 EUROPE = shapely.MultiPolygon([shapely.Polygon([(-24.5, 65.5), (-10, 36.5), (35, 34.3), (27, 71.5)])])
 # A label needs this much of a shape's radius for each letter.
 ROOM_A_LETTER = 3.4
+# The most letters of an abbreviation.
 SHORT = 3
-UNRATED, NOT_CURRENT = "unrated", "none"
+UNRATED = "unrated"
+NOT_CURRENT = "none"
+NO_DATA = "no-data"
+GRADES = [level_class(level) for level in LEVELS]
 LEGEND = {
-    **{level: level.capitalize() for level in (*LEVELS, ELEVATED)},
+    **{level_class(level): level.capitalize() for level in (*LEVELS, ELEVATED)},
     # Where few regions have a level, as in most of Europe, a map of grey alone would say nothing.
     f"{UNRATED}-{Direction.RISING}": "No level, rising",
     f"{UNRATED}-{Direction.FALLING}": "No level, falling",
     UNRATED: "No level",
     NOT_CURRENT: "No current estimate",
+    NO_DATA: "No data",
 }
 
 
 class Area(NamedTuple):
     series: Series
-    shade: str  # A key of the legend.
+    address: str
+    shade: str  # A key of the legend, and a class in the style sheet.
     description: str
     path: str
     label: str
@@ -44,14 +51,17 @@ class Map(NamedTuple):
     height: int
     ground: str
     areas: list[Area]
+    has_bare_land: bool
     width: int = WIDTH * FINENESS
 
     @property
     def legend(self) -> dict[str, str]:
         """The shades that are used. One level brings in all, so that the scale is plain."""
         used = {area.shade for area in self.areas}
-        if not used.isdisjoint(LEVELS):
-            used.update(LEVELS)
+        if not used.isdisjoint(GRADES):
+            used.update(GRADES)
+        if self.has_bare_land:
+            used.add(NO_DATA)
         return {shade: name for shade, name in LEGEND.items() if shade in used}
 
 
@@ -89,27 +99,59 @@ def _draw(
     outlines = tuple((code, geography.outline(by_code[code].region)) for code in sorted(by_code))
     layout = lay_out(outlines, ground, frame)
     areas = [_area(by_code[code], situations[by_code[code]], shape) for code, shape in layout.shapes.items()]
-    return Map(layout.height * FINENESS, layout.ground, areas)
+    return Map(layout.height * FINENESS, layout.ground, areas, layout.has_bare_land)
 
 
 def _area(series: Series, situation: Situation, shape: Shape) -> Area:
-    region = series.region
-    if situation.is_stale:
-        shade, description = NOT_CURRENT, "not current"
-    else:
-        is_moving = situation.direction in (Direction.RISING, Direction.FALLING)
-        shade = situation.level or (f"{UNRATED}-{situation.direction}" if is_moving else UNRATED)
-        description = ", ".join(filter(None, (situation.level or "no level", trend(situation))))
     if shape.tile:
         x, y = shape.tile
-        corner, side = [(middle - TILE // 2) * FINENESS for middle in (x, y)], TILE * FINENESS
-        tile = f"M{corner[0]} {corner[1]}h{side}v{side}h-{side}z"
-        return Area(
-            series, shade, description, shape.path + tile, _abbreviation(region), x * FINENESS, y * FINENESS
-        )
-    names = [_abbreviation(region)] if _has_short_code(region) else [region.name, region.name.split()[0]]
-    label = next((name for name in names if len(name) * ROOM_A_LETTER <= shape.room), "")
-    return Area(series, shade, description, shape.path, label, shape.x * FINENESS, shape.y * FINENESS)
+        path = shape.path + _square(x, y)
+        label = _abbreviation(series.region)
+    else:
+        x, y = shape.x, shape.y
+        path = shape.path
+        label = _label(series.region, shape.room)
+    return Area(
+        series=series,
+        address=series.get_absolute_url(),
+        shade=_shade(situation),
+        description=f"{series.region.name}: {_description(situation)}",
+        path=path,
+        label=label,
+        x=x * FINENESS,
+        y=y * FINENESS,
+    )
+
+
+def _shade(situation: Situation) -> str:
+    if situation.is_stale:
+        return NOT_CURRENT
+    if situation.level:
+        return level_class(situation.level)
+    return f"{UNRATED}-{situation.direction}" if situation.is_moving else UNRATED
+
+
+def _description(situation: Situation) -> str:
+    if situation.is_stale:
+        return "not current"
+    return ", ".join(filter(None, (situation.level or "no level", trend(situation))))
+
+
+def _square(x: int, y: int) -> str:
+    """The path of a tile about this middle."""
+    left = (x - TILE // 2) * FINENESS
+    top = (y - TILE // 2) * FINENESS
+    side = TILE * FINENESS
+    return f"M{left} {top}h{side}v{side}h-{side}z"
+
+
+def _label(region: Region, room: float) -> str:
+    """The longest that fits."""
+    if _has_short_code(region):
+        names = [_abbreviation(region)]
+    else:
+        names = [region.name, region.name.split()[0], _abbreviation(region)]
+    return next((name for name in names if len(name) * ROOM_A_LETTER <= room), "")
 
 
 def _has_short_code(region: Region) -> bool:

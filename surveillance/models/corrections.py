@@ -46,9 +46,13 @@ class Retraction(models.Model):
     def __str__(self) -> str:
         return f"{self.region}, {self.first_day} to {self.last_day}"
 
-    def series(self) -> models.QuerySet[Series]:
-        of_region = Series.objects.modelled().filter(region=self.region_id)
-        return of_region.filter(indicator=self.indicator) if self.indicator else of_region
+    def applies_to(self, series: Series) -> bool:
+        return series.region_id == self.region_id and self.indicator in ("", series.indicator)
+
+    def series(self) -> list[Series]:
+        return [
+            one for one in Series.objects.modelled().filter(region=self.region_id) if self.applies_to(one)
+        ]
 
     def clean(self) -> None:
         if self.first_day and self.last_day and self.first_day > self.last_day:

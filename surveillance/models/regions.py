@@ -1,7 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
@@ -79,6 +79,12 @@ def reachable(start: Iterable[int], links: Iterable[tuple[int, int]]) -> set[int
     return found
 
 
+@cache
+def _zone(name: str) -> ZoneInfo:
+    """ZoneInfo itself keeps only eight, and would read the others from the disk each time."""
+    return ZoneInfo(name)
+
+
 @lru_cache(maxsize=2000)
 def _page_address(code: str) -> str:
     """The home page asks for hundreds."""
@@ -152,7 +158,7 @@ class Region(models.Model):
         return Region(population=0, **{name: getattr(self, name) for name in INHERITED}, **fields)
 
     def today(self) -> date:
-        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+        return timezone.localdate(timezone=_zone(self.time_zone))
 
 
 class LocationManager(models.Manager["Location"]):

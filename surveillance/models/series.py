@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.db import models
 from django.db.models import Exists, OuterRef
 
@@ -8,6 +9,12 @@ from surveillance.readers.reports.entries import SeriesKey, Terms
 
 def indicator_titles() -> dict[str, str]:
     return {code: indicator.title for code, indicator in INDICATORS.items()}
+
+
+def has_own_rates() -> Exists:
+    """A condition on series."""
+    rates = apps.get_model("surveillance", "OfficialRate")  # Its module imports this one.
+    return Exists(rates.objects.filter(series=OuterRef("pk")))
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
@@ -24,10 +31,10 @@ class SeriesQuerySet(models.QuerySet["Series"]):
 
     def reported(self) -> "SeriesQuerySet":
         """Those that have rates of their own."""
-        return self.filter(Exists(self.model.objects.filter(pk=OuterRef("pk"), rates__isnull=False)))
+        return self.filter(has_own_rates())
 
     def unreported(self) -> "SeriesQuerySet":
-        return self.exclude(pk__in=self.model.objects.reported())
+        return self.exclude(has_own_rates())
 
     def by_key(self) -> dict[SeriesKey, "Series"]:
         return {

@@ -3,8 +3,9 @@
 `scripts/make_outlines.py` makes the file. Coordinates are longitude and latitude.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
+from io import BytesIO
 from zipfile import ZipFile
 
 import numpy as np
@@ -16,21 +17,45 @@ from shapely.geometry.base import BaseGeometry
 STEPS_A_DEGREE = 100
 
 
-@lru_cache(maxsize=100)
+Polygons = list[list[list[int]]]
+
+
 def outlines_in(country: str) -> dict[str, BaseGeometry]:
     """Those of the country itself and of its divisions, by region code."""
+    return {code: _outline(country, code) for code in _packed(country)}
+
+
+def built_in_outline(country: str, code: str) -> BaseGeometry | None:
+    """Of one region. A map of Europe needs none of its thousand divisions."""
+    return _outline(country, code) if code in _packed(country) else None
+
+
+@cache
+def _archive() -> ZipFile:
+    return ZipFile(BytesIO((files("surveillance.places") / "data" / "outlines.zip").read_bytes()))
+
+
+@lru_cache(maxsize=100)
+def _packed(country: str) -> dict[str, Polygons]:
     try:
-        with ZipFile(str(files("surveillance.places") / "data" / "outlines.zip")) as archive:
-            listed = orjson.loads(archive.read(f"{country}.json"))
+        listed: dict[str, Polygons] = orjson.loads(_archive().read(f"{country}.json"))
     except KeyError:
         return {}
-    return {code: _unpacked(polygons) for code, polygons in listed.items()}
+    return listed
 
 
-def _unpacked(polygons: list[list[list[int]]]) -> BaseGeometry:
+@cache
+def _outline(country: str, code: str) -> BaseGeometry:
+    return _unpacked(_packed(country)[code])
+
+
+def _unpacked(polygons: Polygons) -> BaseGeometry:
     """Each ring is its first point, and then the steps to each next one."""
     made = []
     for rings in polygons:
         shell, *holes = (np.reshape(ring, (-1, 2)).cumsum(axis=0) / STEPS_A_DEGREE for ring in rings)
         made.append(shapely.Polygon(shell, holes))
-    return shapely.make_valid(shapely.MultiPolygon(made), method="structure", keep_collapsed=False)
+    outline = shapely.MultiPolygon(made)
+    if outline.is_valid:  # Mending takes many times longer than asking.
+        return outline
+    return shapely.make_valid(outline, method="structure", keep_collapsed=False)

@@ -2,12 +2,13 @@
 
 from datetime import date, timedelta
 
-from django.db.models import Max, Min
+from django.db.models import Max, Min, OuterRef, Subquery
 from django.utils import timezone
 
-from surveillance.models import Hold, IssuedBriefing, Statement
+from surveillance.models import IssuedBriefing, Statement, Summary
 from surveillance.nowcast.catalogue import DEFAULT
-from surveillance.queries.public import hidden_series, public_estimates
+from surveillance.queries.public import hidden_series, holds, public_estimates
+from surveillance.queries.sharing import shared
 from surveillance.weeks import WeekSystem
 
 
@@ -15,19 +16,26 @@ def this_monday() -> date:
     return WeekSystem.ISO.start_of(timezone.localdate())
 
 
+@shared
 def mondays_covered() -> tuple[date, date] | None:
     """The first and last that follow an estimate."""
-    days = public_estimates().filter(model=DEFAULT.name).aggregate(first=Min("day"), last=Max("day"))
-    if days["last"] is None:
+    # Series by series, so that the index answers. Otherwise every estimate would be read.
+    days = public_estimates().filter(series=OuterRef("series"), model=DEFAULT.name).values("day")
+    ends = Summary.objects.aggregate(
+        first=Min(Subquery(days.order_by("day")[:1])), last=Max(Subquery(days.order_by("-day")[:1]))
+    )
+    if ends["last"] is None:
         return None
-    first, last = (WeekSystem.ISO.start_of(days[end] + timedelta(7)) for end in ("first", "last"))
-    return min(first, this_monday()), min(last, this_monday())
+
+    def monday_after(day: date) -> date:
+        return min(WeekSystem.ISO.start_of(day + timedelta(weeks=1)), this_monday())
+
+    return monday_after(ends["first"]), monday_after(ends["last"])
 
 
 def is_held_back(issue: IssuedBriefing) -> bool:
     """Its words cannot be changed, so it is hidden whole while a region in it is held."""
-    own_hold = Hold.objects.filter(region=issue.region_id)
-    return own_hold.exists() or issue.series.filter(pk__in=hidden_series()).exists()
+    return issue.region_id in holds() or issue.series.filter(pk__in=hidden_series()).exists()
 
 
 def withdrawn_since(issue: IssuedBriefing) -> list[Statement]:

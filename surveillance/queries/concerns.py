@@ -9,11 +9,13 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
+from surveillance.models import Scorecard
 from surveillance.models.alerts import Alert
 from surveillance.models.collectors import Collector
 from surveillance.models.feeds import Feed
 from surveillance.models.jobs import Job
 from surveillance.models.runs import Run
+from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.queries.overview import Entry, overview
 from surveillance.queries.record import public_level_changes
 from surveillance.queries.status import freshness, refresh_errors
@@ -88,14 +90,17 @@ def _silences(entries: list[Entry]) -> Iterator[Concern]:
 
 def _drifts(entries: list[Entry]) -> Iterator[Concern]:
     raised = set(Alert.objects.values_list("key", flat=True))
-    for entry in entries:
-        region, latest, card = entry.region, entry.latest, entry.scorecard
-        key, lately = f"drift {region.pk}", card and card.scores.get("lately")
+    current = {
+        entry.series.pk: entry.region for entry in entries if entry.latest and not entry.latest.is_stale
+    }
+    cards = Scorecard.objects.filter(series__in=current, model=DEFAULT.name, of=Scorecard.Of.ALL)
+    for series, lately in cards.order_by("series__region__name").values_list("series", "scores__lately"):
+        region = current[series]
+        key = f"drift {region.pk}"
         limit = DRIFT_ENDS if key in raised else DRIFT_STARTS
-        if latest and not latest.is_stale and lately and lately["weeks"] >= DRIFT_WEEKS:  # noqa: SIM102
-            if (lately["relative"] or 0) > limit:
-                yield Concern(
-                    key,
-                    f"{region}: over the last {lately['weeks']} official weeks the estimate has had "
-                    f"{lately['relative'] - 1:.0%} more error than official rates alone.",
-                )
+        if lately and lately["weeks"] >= DRIFT_WEEKS and (lately["relative"] or 0) > limit:
+            yield Concern(
+                key,
+                f"{region}: over the last {lately['weeks']} official weeks the estimate has had "
+                f"{lately['relative'] - 1:.0%} more error than official rates alone.",
+            )

@@ -10,7 +10,7 @@ from surveillance.queries.public import public_estimates
 from surveillance.queries.record import statements_on
 from surveillance.queries.situations import situation_of
 from surveillance.situation.changes import reasons
-from surveillance.situation.facts import Situation
+from surveillance.situation.facts import Situation, in_unit
 
 WEEK = timedelta(7)
 
@@ -36,4 +36,5 @@ def explain(series: Series, now: Situation) -> Explanation | None:
     else:
         opening = "This site has no record of a week ago. By the dates of the reports, since then:"
     unaided = public_estimates().filter(series=series, model=HISTORY.name, day=now.estimate.day)
-    return Explanation(opening, reasons(then, now, unaided.values_list("value", flat=True).first()))
+    value = unaided.values_list("value", flat=True).first() if now.aided else None
+    return Explanation(opening, reasons(then, now, None if value is None else in_unit(value, now.unit)))

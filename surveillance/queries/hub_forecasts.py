@@ -1,19 +1,26 @@
 """The series that a forecast hub asks for, and their forecasts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import date
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from surveillance.hubs import Hub, SeriesForecast
 from surveillance.models import Region, Series, Summary
 from surveillance.nowcast.catalogue import DEFAULT
-from surveillance.queries.outlook import latest_forecast
+from surveillance.queries.outlook import estimates_with_forecasts
 from surveillance.queries.overview import measured_series
 from surveillance.queries.public import Retracted, hidden_series
+from surveillance.queries.reported import people_counted
 
-# CDC's rates of flu-like illness leave the city out of its state, but the hub's hospital data does not.
-COUNTED_WITH = {"us-ny": "us-nyc"}
+
+class Weeks(NamedTuple):
+    """A series' forecast, before it is put in a hub's terms."""
+
+    series: Series
+    unit: str
+    quantiles: Mapping[date, list[float]]  # By the last day of the week.
 
 
 def hub_series(hub: Hub, regions: QuerySet[Region]) -> list[Series]:
@@ -25,22 +32,28 @@ def hub_series(hub: Hub, regions: QuerySet[Region]) -> list[Series]:
     return list(public.select_related("region").order_by("indicator", "region__code"))
 
 
-def hub_forecast(series: Series, unit: str, weeks: Mapping[date, list[float]]) -> SeriesForecast:
-    region, retracted = series.region, Retracted()
-    population = region.population
-    if region.code in COUNTED_WITH:
-        population += Region.objects.get(code=COUNTED_WITH[region.code]).population
-    shown = {end: quantiles for end, quantiles in weeks.items() if not retracted.covers(series, end)}
-    return SeriesForecast(region.code, population, series.indicator, unit, shown)
+def hub_forecasts(forecasts: Iterable[Weeks]) -> list[SeriesForecast]:
+    """Without the weeks that are retracted."""
+    retracted = Retracted()
+    return [
+        SeriesForecast(
+            series.region.code,
+            people_counted(series.region),
+            series.indicator,
+            unit,
+            {end: weekly for end, weekly in quantiles.items() if not retracted.covers(series, end)},
+        )
+        for series, unit, quantiles in forecasts
+    ]
 
 
 def stored_forecasts(hub: Hub) -> list[SeriesForecast]:
     """Those that the pages show now."""
     units = dict(Summary.objects.values_list("series", "unit"))
-    forecasts = []
+    estimates = estimates_with_forecasts(DEFAULT.name)
+    found = []
     for series in hub_series(hub, Region.objects.all()):
-        unit = units.get(series.pk, "")
-        if origin := latest_forecast(series, unit, DEFAULT.name):
-            weeks = {week.week_end: week.quantiles for week in origin.forecasts}
-            forecasts.append(hub_forecast(series, unit, weeks))
-    return forecasts
+        if latest := estimates.filter(series=series).last():
+            quantiles = {week.week_end: week.quantiles for week in latest.forecasts}
+            found.append(Weeks(series, units.get(series.pk, ""), quantiles))
+    return hub_forecasts(found)

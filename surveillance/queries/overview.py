@@ -1,14 +1,17 @@
 """The regions that have data, each with what is said of it today."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from surveillance.indicators import DEFAULT_INDICATOR, MODELLED
-from surveillance.models import Estimate, Region, Scorecard, Series, Summary
+from surveillance.indicators import DEFAULT_INDICATOR, INDICATORS, MODELLED, Indicator
+from surveillance.models import Estimate, Region, Series, Summary
+from surveillance.models.series import has_own_rates
 from surveillance.queries.evidence import regions_with_data
-from surveillance.queries.public import hidden_series
+from surveillance.queries.public import hidden_series, holds
+from surveillance.queries.sharing import shared
 from surveillance.queries.situations import LONG_FIELDS, load_results
 from surveillance.situation.facts import Situation
 
@@ -18,7 +21,6 @@ class Entry(NamedTuple):
     held: bool
     summary: Summary | None
     latest: Estimate | None = None
-    scorecard: Scorecard | None = None
     situation: Situation | None = None
 
     @property
@@ -26,25 +28,17 @@ class Entry(NamedTuple):
         return self.series.region
 
     @property
-    def level(self) -> str:
-        return self.situation.level if self.situation else ""
-
-    @property
     def unit(self) -> str:
         return (self.summary or self.series).unit
-
-    @property
-    def unit_label(self) -> str:
-        return self.series.measure.units.get(self.unit, "")
 
 
 def measured_series() -> QuerySet[Series]:
     """The modelled ones that have official rates, be they their own or their parts'."""
     merged = Q(summary__borrowed=False, summary__rates_origin__gt="")
-    return Series.objects.modelled().filter(merged | Q(pk__in=Series.objects.reported()))
+    return Series.objects.modelled().filter(merged | Q(has_own_rates()))
 
 
-def leading_indicator(measured: list[str]) -> str:
+def leading_indicator(measured: Collection[str]) -> str:
     return next((code for code in MODELLED if code in measured), DEFAULT_INDICATOR.code)
 
 
@@ -60,8 +54,9 @@ def leading(indicator: str = "") -> list[Series]:
     for region_id, code in measured_series().values_list("region", "indicator"):
         measured[region_id].append(code)
     chosen = []
-    listed = regions_with_data() | Region.objects.filter(pk__in=Summary.objects.values("series__region"))
-    for region in listed.select_related("hold"):
+    for region in regions_with_data() | Region.objects.filter(
+        pk__in=Summary.objects.values("series__region")
+    ):
         code = indicator or leading_indicator(measured[region.pk])
         series = stored.get((region.pk, code)) or Series(indicator=code)
         series.region = region
@@ -69,17 +64,28 @@ def leading(indicator: str = "") -> list[Series]:
     return chosen
 
 
+@shared
+def estimated_indicators() -> list[Indicator]:
+    """Those that some region has an estimate of."""
+    public = Summary.objects.filter(lacks="").exclude(series__in=hidden_series())
+    codes = set(public.values_list("series__indicator", flat=True).distinct())
+    return [INDICATORS[code] for code in MODELLED if code in codes]
+
+
+@shared
 def overview(indicator: str = "") -> list[Entry]:
+    """Of one indicator or, without one, of that which each region leads with."""
     chosen = leading(indicator)
     results = load_results(chosen)
-    without_estimate = Summary.objects.exclude(series__in=results).defer("packed_rates", *LONG_FIELDS)
-    summaries = {summary.pk: summary for summary in without_estimate}
+    others = [series.pk for series in chosen if series.pk and series.pk not in results]
+    summaries = Summary.objects.defer("packed_rates", *LONG_FIELDS).in_bulk(others)
     hidden = set(hidden_series().values_list("pk", flat=True))
+    held_regions = holds()
     entries = []
     for series in chosen:
-        held = series.pk in hidden or hasattr(series.region, "hold")
+        held = series.pk in hidden or series.region_id in held_regions
         if found := results.get(series.pk):
-            entries.append(Entry(series, held, found.summary, found.latest, found.scorecard, found.situation))
+            entries.append(Entry(series, held, found.summary, found.latest, found.situation))
         else:
             entries.append(Entry(series, held, summaries.get(series.pk)))
     return entries

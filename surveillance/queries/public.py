@@ -4,12 +4,25 @@ from datetime import date
 
 from django.db.models import Q, QuerySet
 
-from surveillance.models import Estimate, Hold, Note, Region, Retraction, Series
+from surveillance.models import Estimate, Hold, Note, Region, Retraction, Series, Site
+from surveillance.queries.sharing import shared
 
 
+@shared
+def is_simulated() -> bool:
+    return Site.is_simulated()
+
+
+@shared
+def holds() -> dict[int, Hold]:
+    """By the id of their regions, oldest first."""
+    return {hold.region_id: hold for hold in Hold.objects.order_by("pk")}
+
+
+@shared
 def hidden_series() -> QuerySet[Series]:
     """Those of a held region, and those of its wholes that are computed from their parts."""
-    held = list(Hold.objects.values_list("region", flat=True))
+    held = list(holds())
     if not held:
         return Series.objects.none()
     computed = Series.objects.unreported().filter(region__in=Region.objects.around(held))
@@ -18,48 +31,63 @@ def hidden_series() -> QuerySet[Series]:
 
 def hold_on(series: Series) -> Hold | None:
     """The hold that hides it: its region's own, or else that of a part."""
-    holds = Hold.objects.select_related("region")
-    if own := holds.filter(region=series.region).first():
-        return own
-    if Series.objects.reported().filter(pk=series.pk).exists():
+    held = holds()
+    if series.region_id in held:
+        return held[series.region_id]
+    if not held or Series.objects.reported().filter(pk=series.pk).exists():
         return None
-    return holds.filter(region__in=Region.objects.within([series.region_id])).first()
+    parts = Region.objects.within([series.region_id])
+    return next((hold for region, hold in held.items() if region in parts), None)
 
 
-def retractions_of(series: Series) -> QuerySet[Retraction]:
+@shared
+def _retractions() -> list[Retraction]:
+    return list(Retraction.objects.all())
+
+
+def retractions_of(series: Series) -> list[Retraction]:
     """Lifted ones too."""
-    return Retraction.objects.filter(region=series.region_id, indicator__in=["", series.indicator])
+    return [retraction for retraction in _retractions() if retraction.applies_to(series)]
 
 
 class Retracted:
     """The days that standing retractions hide."""
 
     def __init__(self) -> None:
-        self._standing = list(Retraction.objects.filter(lifted_at=None))
+        self.standing = [retraction for retraction in _retractions() if retraction.lifted_at is None]
 
     def covers(self, series: Series, day: date) -> bool:
         return any(
-            retraction.region_id == series.region_id
-            and retraction.indicator in ("", series.indicator)
-            and retraction.first_day <= day <= retraction.last_day
-            for retraction in self._standing
+            retraction.applies_to(series) and retraction.first_day <= day <= retraction.last_day
+            for retraction in self.standing
         )
 
-    def estimates(self) -> Q:
-        condition = Q(pk__in=[])
-        for retraction in self._standing:
-            period = retraction.first_day, retraction.last_day
-            condition |= Q(series__in=retraction.series(), day__range=period)
-        return condition
 
-
+@shared
 def unretracted_estimates() -> QuerySet[Estimate]:
-    return Estimate.objects.exclude(Retracted().estimates())
+    standing = Retracted().standing
+    if not standing:
+        return Estimate.objects.all()
+    candidates = Series.objects.modelled().filter(region__in={one.region_id for one in standing})
+    retracted = Q()
+    for retraction in standing:
+        series = [one for one in candidates if retraction.applies_to(one)]
+        retracted |= Q(series__in=series, day__range=(retraction.first_day, retraction.last_day))
+    return Estimate.objects.exclude(retracted)
 
 
+@shared
 def public_estimates() -> QuerySet[Estimate]:
     return unretracted_estimates().exclude(series__in=hidden_series())
 
 
-def public_notes() -> QuerySet[Note]:
-    return Note.objects.filter(region__hold=None)
+@shared
+def public_notes() -> list[Note]:
+    return list(Note.objects.exclude(region__in=list(holds())).select_related("region"))
+
+
+def notes_on(region: Region) -> list[Note]:
+    """Its own, and those of the regions that it is part of."""
+    notes = public_notes()
+    around = Region.objects.around([region.pk]) if notes else set()
+    return [note for note in notes if note.region_id in around]

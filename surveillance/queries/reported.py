@@ -10,14 +10,16 @@ from django.db.models import Max, Q, Sum
 from django.utils.text import get_text_list
 
 from surveillance.indicators import ALL_AGES, INDICATORS, Indicator, Unit, Virus
-from surveillance.models import Hold, OfficialRate, Region, Series
+from surveillance.models import OfficialRate, Region, Series
 from surveillance.models.rates import OfficialRateQuerySet
-from surveillance.queries.public import hold_on
+from surveillance.queries.public import hold_on, holds
 from surveillance.queries.reference_rates import WHOLE, reference_rates
+from surveillance.situation.facts import in_unit
 from surveillance.weeks import week_end
 
 # How far each is read back from its own last week: two winters for a chart, and a season for age bands.
-SPAN, BAND_SPAN = timedelta(weeks=104), timedelta(weeks=32)
+SPAN = timedelta(weeks=104)
+BAND_SPAN = timedelta(weeks=32)
 # A weekly figure that is older than this no longer says how things are.
 OUT_OF_DATE_DAYS = 28
 # CDC counts a state's admissions whole, though its ILI rates, and so its population here, leave out its city.
@@ -89,7 +91,7 @@ class Reported:
         self.region = region
         self._rates = OfficialRate.objects.all() if rates is None else rates
         self.series: list[Weekly] = []
-        if not Hold.objects.filter(region=region).exists():
+        if region.pk not in holds():
             self.series = self._own()
             self.series += self._of_parts()
 
@@ -110,7 +112,7 @@ class Reported:
         for pk, start, rate in (
             rates.filter(recent).by_precedence().values_list("series", "week_start", "rate")
         ):
-            values[pk][week_end(start)] = rate
+            values[pk][week_end(start)] = in_unit(rate, series[pk].unit)
         return [
             Weekly(one.measure, one.age, one.unit, one.scheme, values[pk], self._people(one.unit))
             for pk, one in series.items()
@@ -134,12 +136,13 @@ class Reported:
         if not len(rates) or hold_on(series):
             return None
         rates = rates[rates.ends > rates.ends[-1] - SPAN.days]
+        weeks = zip(rates.ends.tolist(), rates.values.tolist(), strict=True)
         return Weekly(
             indicator=series.measure,
             age=ALL_AGES,
             unit=reference.unit,
             scheme=reference.scheme,
-            values=dict(zip(map(date.fromordinal, rates.ends), rates.values.tolist(), strict=True)),
+            values={date.fromordinal(end): in_unit(rate, reference.unit) for end, rate in weeks},
             people=self._people(reference.unit),
             of_parts=True,
         )

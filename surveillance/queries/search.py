@@ -1,16 +1,17 @@
 """From what a visitor types to the smallest region that has figures for it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 from django.utils.text import slugify
 
-from surveillance.models import Location, Region
+from surveillance.models import Location, Region, Series
 from surveillance.places.gazetteer import places_named
 from surveillance.places.geometry import positions
 from surveillance.places.towns import Place
-from surveillance.queries.geography import Geography
+from surveillance.queries.geography import Geography, site_geography
 from surveillance.queries.overview import Entry, overview
 
 MOST_MATCHES = 8
@@ -20,48 +21,97 @@ LEAST_PREFIX = 3
 
 class Match(NamedTuple):
     name: str
-    where: str  # Tells a town from its namesakes.
+    area: Region | None  # That which a town lies in. It tells it from its namesakes.
     entry: Entry | None  # None where no region around it has figures.
-    larger: list[Entry]
+    larger: list[Series]
     is_region: bool  # The entry is the very place that was asked for.
 
 
 def search(text: str, indicator: str = "") -> list[Match]:
-    """Places that have figures come first. Towns without any are named only if nothing else is found."""
-    geography = Geography()
-    entries = {entry.region.pk: entry for entry in overview(indicator) if entry.situation or entry.held}
-    by_code = {region.code: region for region in geography.regions.values()}
+    """Places that have figures come first. Of the towns without any, only the likeliest is named."""
+    finder = _Finder(indicator)
+    places = [place for place in places_named(text) if place.region in finder.by_code]
+    regions = _regions_named(text, list(finder.by_code.values()))
+    regions += [finder.by_code[place.region] for place in places if place.latitude is None]
+    matches = [finder.region(region) for region in dict.fromkeys(regions)]
 
-    def match(name: str, where: str, regions: set[int], own: Region | None) -> Match:
-        around = [entries[pk] for pk in Region.objects.around(regions) if pk in entries]
-        entry, *larger = [*sorted(around, key=lambda one: _size(one.region, geography)), None]
-        return Match(name, where, entry, list(filter(None, larger)), bool(entry and entry.region == own))
-
-    places = [place for place in places_named(text) if place.region in by_code]
-    named = _regions_named(text, list(by_code.values()))
-    named += [by_code[place.region] for place in places if place.latitude is None]
-    matches = [match(region.name, "", {region.pk}, region) for region in dict.fromkeys(named)]
     towns = [place for place in places if place.latitude is not None]
-    covered = {entry.region.country for entry in entries.values()}
-    for town in sorted(towns, key=lambda town: town.country not in covered)[:MOST_MATCHES]:
-        area = by_code[town.region]
-        matches.append(match(town.name, area.name, {area.pk, *_holding(town, geography)}, None))
-    if not any(found.entry for found in matches) and len(wanted := slugify(text)) >= LEAST_PREFIX:
-        begun = [one.region for one in entries.values() if f"-{wanted}" in f"-{slugify(one.region.name)}"]
-        matches += [match(region.name, "", {region.pk}, region) for region in begun]
-    unique = {(found.name, found.where, found.entry and found.entry.region): found for found in matches}
-    useful = [found for found in unique.values() if found.entry or not found.where]
-    return sorted(useful or matches[:1], key=lambda found: not found.entry)[:MOST_MATCHES]
+    covered = {entry.region.country for entry in finder.entries.values()}
+    promising = [town for town in towns if town.country in covered][:MOST_MATCHES]
+    for town in dict.fromkeys(towns[:1] + promising):
+        match = finder.town(town)
+        is_likeliest = town is towns[0] and not regions
+        if match.entry or is_likeliest:
+            matches.append(match)
+
+    if not any(match.entry for match in matches):
+        matches += [finder.region(region) for region in finder.begun_by(text)]
+    unique = {(match.name, match.area, match.entry and match.entry.region): match for match in matches}
+    with_figures = [match for match in unique.values() if match.entry]
+    without = [match for match in unique.values() if not match.entry]
+    return with_figures[:MOST_MATCHES] + without[:MOST_MATCHES]
+
+
+class _Finder:
+    def __init__(self, indicator: str) -> None:
+        self.geography = site_geography()
+        self.entries = {
+            entry.region.pk: entry for entry in overview(indicator) if entry.situation or entry.held
+        }
+        self.by_code = {region.code: region for region in self.geography.regions.values()}
+
+    def region(self, region: Region) -> Match:
+        around = self._around({region.pk})
+        entry = around[0] if around else None
+        is_region = entry is not None and entry.region == region
+        return Match(region.name, area=None, entry=entry, larger=_series_of(around[1:]), is_region=is_region)
+
+    def town(self, town: Place) -> Match:
+        area = self.by_code[town.region]
+        around = self._around({area.pk, *_holding(town, self.geography)})
+        return Match(
+            town.name,
+            area,
+            entry=around[0] if around else None,
+            larger=_series_of(around[1:]),
+            is_region=False,
+        )
+
+    def begun_by(self, text: str) -> list[Region]:
+        """The regions with figures in whose names a word begins so."""
+        wanted = slugify(text)
+        if len(wanted) < LEAST_PREFIX:
+            return []
+        regions = [entry.region for entry in self.entries.values()]
+        return [region for region in regions if f"-{wanted}" in f"-{slugify(region.name)}"]
+
+    def _around(self, region_ids: set[int]) -> list[Entry]:
+        """The smallest first."""
+        entries = [self.entries[pk] for pk in Region.objects.around(region_ids) if pk in self.entries]
+        return sorted(entries, key=lambda entry: _size(entry.region, self.geography))
+
+
+def _series_of(entries: list[Entry]) -> list[Series]:
+    return [entry.series for entry in entries]
 
 
 def _regions_named(text: str, regions: list[Region]) -> list[Region]:
-    wanted = slugify(text, allow_unicode=not slugify(text))
+    wanted = _simplified(text)
+    if not wanted:
+        return []
+    return [
+        region for region in regions if wanted in _spellings(region.code, region.name, *region.alias_list)
+    ]
 
-    def names(region: Region) -> set[str]:
-        spelt = region.code, region.name, *region.alias_list
-        return {slugify(name, allow_unicode=not slugify(name)) for name in spelt}
 
-    return [region for region in regions if wanted and wanted in names(region)]
+def _simplified(name: str) -> str:
+    """Without its accents, unless that would leave nothing of it."""
+    return slugify(name) or slugify(name, allow_unicode=True)
+
+
+@lru_cache(maxsize=5000)
+def _spellings(*names: str) -> set[str]:
+    return {_simplified(name) for name in names}
 
 
 def _size(region: Region, geography: Geography) -> tuple[float, int]:

@@ -74,17 +74,17 @@ def _new_reports(then: Situation, now: Situation) -> list[str]:
     sentences = []
     for report in now.reports:
         if then.last_report is None or report.day > then.last_report.day:
-            surprise = (
-                f", where {figure(expected[report.day])} was expected" if report.day in expected else ""
-            )
-            week = day_and_month(report.day)
-            sentences.append(f"A new report gives {figure(report.value)} for the week to {week}{surprise}.")
+            news = f"A new report gives {figure(report.value)} for the week to {day_and_month(report.day)}"
+            if report.day in expected:
+                news += f", where {figure(expected[report.day])} was expected"
+            sentences.append(f"{news}.")
     return sentences[-REVISIONS_LISTED:]
 
 
 def _revisions(then: Situation, now: Situation) -> list[str]:
     earlier = {report.day: report.value for report in then.reports}
-    revised = [r for r in now.reports if r.day in earlier and shown(r.value) != shown(earlier[r.day])]
+    in_both = [report for report in now.reports if report.day in earlier]
+    revised = [report for report in in_both if shown(report.value) != shown(earlier[report.day])]
     revised.sort(key=lambda report: -abs(report.value - earlier[report.day]))
     sentences = [
         f"The week to {day_and_month(report.day)} was revised from {figure(earlier[report.day])} "

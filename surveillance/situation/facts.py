@@ -7,7 +7,8 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from surveillance.figures import shown
-from surveillance.indicators import INDICATORS, Indicator
+from surveillance.indicators import INDICATORS, Indicator, Unit
+from surveillance.nowcast.pooled.scale import WILD
 from surveillance.nowcast.schedule import MAX_LIVE_AGE
 from surveillance.nowcast.seasons import level
 
@@ -17,11 +18,18 @@ LIKELY = 0.7
 NOISE = 0.05
 # A weekly report is due six days after its week, and so is 13 days old before the next. This allows two more.
 REPORT_DUE_DAYS = 15
+# An estimate has followed a jump in the reports if its likely range reaches this share of it.
+FOLLOWED_SHARE = 0.5
 # Results this old are a record of the past, rather than a live site that has fallen behind.
 ARCHIVE_DAYS = 90
 
 # Counts are whole numbers, and must stay so on their way through JSON.
 Number = int | float
+
+
+def in_unit(value: float, unit: str) -> Number:
+    """There is no half of an admission."""
+    return round(value) if unit == Unit.COUNT else value
 
 
 class Direction(StrEnum):
@@ -61,6 +69,13 @@ class WeekAhead:
 Part = TypeVar("Part", Reading, WeekAhead)
 
 
+def _whole(part: Part) -> Part:
+    rounded: dict[str, Any] = {
+        name: round(value) for name, value in vars(part).items() if isinstance(value, float)
+    }
+    return replace(part, **rounded)
+
+
 @dataclass(frozen=True)
 class SeasonOutlook:
     """Each part is None, or empty, unless it has beaten going by earlier seasons alone."""
@@ -70,7 +85,7 @@ class SeasonOutlook:
     rank: tuple[int, int] | None  # That week is above the same week in so many of so many earlier seasons.
     peak_passed: float | None
     peak_week: tuple[date, date, date] | None  # The median, within its 80% range.
-    peak_height: tuple[float, float, float] | None
+    peak_height: tuple[Number, Number, Number] | None
     reach: dict[str, float]  # The chance of reaching each level.
 
 
@@ -95,24 +110,18 @@ class Situation:
 
     def in_whole_numbers(self) -> "Situation":
         """For counts of people."""
-
-        def whole(part: Part, *names: str) -> Part:
-            numbers = {name: getattr(part, name) for name in names}
-            rounded: dict[str, Any] = {name: round(n) for name, n in numbers.items() if n is not None}
-            return replace(part, **rounded)
-
-        def reading(one: Reading) -> Reading:
-            return whole(one, "value", "lower95", "upper95")
-
+        outlook = self.outlook
+        if outlook and outlook.peak_height:
+            lower, likeliest, upper = map(round, outlook.peak_height)
+            outlook = replace(outlook, peak_height=(lower, likeliest, upper))
         return replace(
             self,
-            now=reading(self.now),
-            before=self.before and reading(self.before),
-            estimate=reading(self.estimate),
-            reports=tuple(map(reading, self.reports)),
-            ahead=tuple(
-                whole(week, "lower95", "lower50", "median", "upper50", "upper95") for week in self.ahead
-            ),
+            now=_whole(self.now),
+            before=self.before and _whole(self.before),
+            estimate=_whole(self.estimate),
+            reports=tuple(map(_whole, self.reports)),
+            ahead=tuple(map(_whole, self.ahead)),
+            outlook=outlook,
         )
 
     @property
@@ -141,6 +150,15 @@ class Situation:
     def report_is_late(self) -> bool:
         return self.days_since_report >= REPORT_DUE_DAYS
 
+    @cached_property
+    def report_is_doubted(self) -> bool:
+        """The last is many times any before it, as with a slipped decimal point, and is not followed."""
+        if len(self.reports) < 2:
+            return False
+        *earlier, last = self.reports
+        is_wild = last.value > WILD * max(report.value for report in earlier) > 0
+        return is_wild and (self.estimate.upper95 or self.estimate.value) < FOLLOWED_SHARE * last.value
+
     @property
     def is_stale(self) -> bool:
         return (self.today - self.now.day).days > MAX_LIVE_AGE
@@ -148,6 +166,11 @@ class Situation:
     @property
     def is_archive(self) -> bool:
         return (self.today - self.now.day).days > ARCHIVE_DAYS
+
+    @property
+    def later_weeks(self) -> list[WeekAhead]:
+        """The forecasts of weeks that end after the leading number's."""
+        return [week for week in self.ahead if week.week_end > self.now.day]
 
     @property
     def is_all_proven(self) -> bool:
@@ -174,21 +197,27 @@ class Situation:
         """The model is sure enough of the change that the numbers show."""
         if self.proven_chance is None or self.change == 0:
             return False
-        return (self.proven_chance if self.change > 0 else 1 - self.proven_chance) >= LIKELY
+        chance_of_that_way = self.proven_chance if self.change > 0 else 1 - self.proven_chance
+        return chance_of_that_way >= LIKELY
 
     @cached_property
     def direction(self) -> Direction | None:
-        if self.before is None:
+        if self.before is None or self.report_is_doubted:
             return None
         if self.now.official and self.before.official:
             is_clear = abs(self.change) > NOISE * shown(self.before.value)
         elif self.now.official or self.proven_chance is None or (self.report_is_late and not self.aided):
             return None
         else:
-            is_clear = self.change != 0 and (self._chance_agrees or not self.now.could_be(self.before.value))
+            is_beyond_range = not self.now.could_be(self.before.value)
+            is_clear = self.change != 0 and (self._chance_agrees or is_beyond_range)
         if not is_clear:
             return Direction.UNCLEAR
         return Direction.RISING if self.change > 0 else Direction.FALLING
+
+    @property
+    def is_moving(self) -> bool:
+        return self.direction in (Direction.RISING, Direction.FALLING)
 
     @property
     def chance_of_rise(self) -> float | None:

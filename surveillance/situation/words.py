@@ -1,11 +1,13 @@
 """A situation in sentences, for pages, pictures, feeds and mail alike."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from surveillance.figures import chance, day, day_and_month, figure, rate
+from surveillance.indicators import Unit
 from surveillance.nowcast.seasons import severity
-from surveillance.situation.facts import Direction, Situation
+from surveillance.situation.facts import Direction, Reading, SeasonOutlook, Situation
 
 # Surgeries close and people put off visits, so these days distort both the rate and its reporting.
 HOLIDAYS = {(12, 25): "Christmas", (1, 1): "New Year"}
@@ -62,22 +64,29 @@ def headline(situation: Situation) -> Headline:
 
 
 def _origin(situation: Situation) -> str:
-    days, scheme = situation.days_since_report, situation.scheme
+    days = situation.days_since_report
+    source = f" ({situation.scheme})" if situation.scheme else ""
+    if not situation.reports:
+        return ""
     if days <= 0:
-        return f", by the measure of {scheme}" if scheme else ""
+        return source
     # Being far ahead of the last report is a weakness, not a merit.
     relation = "after" if situation.report_is_late else "ahead of"
-    source = f" ({scheme})" if scheme else ""
-    return f", {days} {'day' if days == 1 else 'days'} {relation} the last official report{source}"
+    return f", {_counted(days, 'day')} {relation} the last official report{source}"
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number} {noun}s"
 
 
 def background(situation: Situation) -> list[str]:
     """The numbers that the headline's words follow from."""
-    now, before, report = situation.now, situation.before, situation.last_report
+    now = situation.now
+    before = situation.before
+    report = situation.last_report
     sentences = []
     if before:
-        kind = "officially" if before in situation.reports else "about" if before.official else "an estimated"
-        sentences.append(f"A week earlier it was {kind} {figure(before.value)}.")
+        sentences.append(f"A week earlier it was {_standing(before, situation)} {figure(before.value)}.")
     if situation.chance_of_rise is not None:
         sentences.append(f"The chance that it rose over the week is {chance(situation.chance_of_rise)}.")
     elif situation.proven_chance is None and not now.official:
@@ -85,10 +94,18 @@ def background(situation: Situation) -> list[str]:
     if now.official and situation.estimate.day == now.day:
         sentences.append(f"Without that report, the estimate was {figure(situation.estimate.value)}.")
     if report and report not in (now, before):
+        noun = "count" if situation.unit == Unit.COUNT else "rate"
         sentences.append(
-            f"The last official rate is {figure(report.value)}, for the week to {day(report.day)}."
+            f"The last official {noun} is {figure(report.value)}, for the week to {day(report.day)}."
         )
     return sentences
+
+
+def _standing(reading: Reading, situation: Situation) -> str:
+    if reading in situation.reports:
+        return "officially"
+    # An official reading that is no report lies between two.
+    return "about" if reading.official else "an estimated"
 
 
 def lateness(situation: Situation) -> str:
@@ -101,15 +118,36 @@ def lateness(situation: Situation) -> str:
     )
 
 
+def doubt(situation: Situation) -> str:
+    if not (situation.report_is_doubted and situation.last_report):
+        return ""
+    report = situation.last_report
+    return (
+        f"The last official report, {figure(report.value)} for the week to {day(report.day)}, is far above "
+        "those before it and may be a mistake. No trend or outlook is given meanwhile."
+    )
+
+
+def caution(situation: Situation) -> str:
+    """The warnings that must go wherever the headline goes."""
+    return f"{lateness(situation)} {doubt(situation)}".strip()
+
+
+def statement(situation: Situation) -> str:
+    """The headline and its warnings, as plain text."""
+    return f"{headline(situation)} {caution(situation)}".strip()
+
+
 def holidays_in(last_day: date) -> list[str]:
     days = (last_day - timedelta(back) for back in range(7))
     return [HOLIDAYS[one.month, one.day] for one in days if (one.month, one.day) in HOLIDAYS]
 
 
-def holiday(situation: Situation) -> str:
+def holiday(situations: Iterable[Situation]) -> str:
     """Of the two weeks that are compared, and the last report."""
-    readings = filter(None, (situation.last_report, situation.before, situation.now))
-    names = dict.fromkeys(name for reading in readings for name in holidays_in(reading.day))
+    readings = (reading for one in situations for reading in (one.last_report, one.before, one.now))
+    last_days = sorted({reading.day for reading in readings if reading})
+    names = dict.fromkeys(name for last_day in last_days for name in holidays_in(last_day))
     if not names:
         return ""
     return (
@@ -121,33 +159,51 @@ def holiday(situation: Situation) -> str:
 def outlook(situation: Situation | None) -> list[str]:
     if not situation or (season := situation.outlook) is None:
         return []
-    sentences = []
+    sentences = [
+        _onset(season, has_levels=bool(situation.limits)),
+        _rank(season),
+        *_peak(season, situation.unit_label),
+        _reach(season),
+    ]
+    return [sentence for sentence in sentences if sentence]
+
+
+def _onset(season: SeasonOutlook, *, has_levels: bool) -> str:
     if season.onset:
-        sentences.append(f"The season began in the week to {day_and_month(season.onset)}.")
-    elif situation.limits:
-        sentences.append(
-            f"By the official rates to {day_and_month(season.week_end)}, the season has not begun."
-        )
-    if season.rank:
-        higher, seasons = season.rank
-        sentences.append(
-            f"The week to {day_and_month(season.week_end)} was above the same week in {higher or 'none'} of "
-            f"{seasons} earlier {'season' if seasons == 1 else 'seasons'}."
-        )
+        return f"The season began in the week to {day_and_month(season.onset)}."
+    if has_levels:
+        return f"By the official rates to {day_and_month(season.week_end)}, the season has not begun."
+    return ""
+
+
+def _rank(season: SeasonOutlook) -> str:
+    if not season.rank:
+        return ""
+    higher, seasons = season.rank
+    return (
+        f"The week to {day_and_month(season.week_end)} was above the same week in {higher or 'none'} of "
+        f"{_counted(seasons, 'earlier season')}."
+    )
+
+
+def _peak(season: SeasonOutlook, unit_label: str) -> Iterator[str]:
     if season.peak_passed is not None:
-        sentences.append(f"The chance that the peak has passed is {chance(season.peak_passed)}.")
+        yield f"The chance that the peak has passed is {chance(season.peak_passed)}."
     if season.peak_week:
         first, likeliest, last = map(day_and_month, season.peak_week)
-        span = f" (4 chances in 5: {first} to {last})" if first != last else ""
-        sentences.append(f"The likely peak is the week to {likeliest}{span}.")
+        yield f"The likely peak is the week to {likeliest}{_between(first, last)}."
     if season.peak_height:
-        low, _, high = map(figure, season.peak_height)
-        span = f" (4 chances in 5: {low} to {high})" if low != high else ""
-        sentences.append(f"Its likely height is {rate(season.peak_height[1], situation.unit_label)}{span}.")
-    # PostgreSQL does not keep the order of a JSON object's keys.
-    reach = sorted(season.reach.items(), key=lambda item: severity(item[0]))
+        lower, height, upper = season.peak_height
+        yield f"Its likely height is {rate(height, unit_label)}{_between(figure(lower), figure(upper))}."
+
+
+def _between(lower: str, upper: str) -> str:
+    return f" (80% sure to be from {lower} to {upper})" if lower != upper else ""
+
+
+def _reach(season: SeasonOutlook) -> str:
     # Of levels that are certain, as a report has reached them, there is nothing to foresee.
-    open_levels = [f"{level}, {chance(share)}" for level, share in reach if share < 1]
-    if open_levels:
-        sentences.append(f"The chance of reaching each level: {'; '.join(open_levels)}.")
-    return sentences
+    still_open = [level for level, share in season.reach.items() if share < 1]
+    # PostgreSQL does not keep the order of a JSON object's keys.
+    chances = [f"{level}, {chance(season.reach[level])}" for level in sorted(still_open, key=severity)]
+    return f"The chance of reaching each level: {'; '.join(chances)}." if chances else ""

@@ -101,9 +101,8 @@ def _waiting(user: User) -> Iterator[Item]:
                 _page("postimport_change", run.pk),
             )
     if user.has_perm("surveillance.change_trainedclassifier"):
-        for candidate in TrainedClassifier.objects.filter(status=TrainedClassifier.Status.CANDIDATE).defer(
-            "content"
-        ):
+        candidates = TrainedClassifier.objects.filter(status=TrainedClassifier.Status.CANDIDATE)
+        for candidate in candidates.defer("content"):
             url = _page("trainedclassifier_change", candidate.pk)
             yield Item([f"{candidate} is waiting to be adopted or discarded."], "See its scores", url)
 

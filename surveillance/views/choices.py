@@ -15,6 +15,7 @@ from surveillance.nowcast.catalogue import DEFAULT, model_labels
 
 PERIODS = {"12w": "12 weeks", "1y": "1 year", "5y": "5 years", "all": "All"}
 DAYS = {"12w": 84, "1y": 365, "5y": 1826}
+# A period runs on by this much, to take in the forecasts.
 FORECASTS = timedelta(weeks=6)
 STEPS = {"daily": "Daily", "weekly": "Weekly"}
 # Over a longer period, days are too close to tell apart, and each new report makes a tooth in their line.
@@ -44,7 +45,8 @@ class Choices:
         form = ChoiceForm(request.GET)
         if not form.is_valid():
             raise BadRequest(" ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items()))
-        self._query, chosen = request.GET, form.cleaned_data
+        self._query = request.GET
+        chosen = form.cleaned_data
         self.start: date | None = chosen["start"]
         self.end: date | None = chosen["end"]
         self.swapped = bool(self.start and self.end and self.start > self.end)
@@ -91,8 +93,9 @@ class Choices:
         for value, label in labels.items():
             query = self._query.copy()
             query[name] = value
-            for custom in ("start", "end") if name == "period" else ():
-                query.pop(custom, None)
+            if name == "period":
+                query.pop("start", None)
+                query.pop("end", None)
             yield Option(label, query.urlencode(), getattr(self, name) == value)
 
 

@@ -9,16 +9,20 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from surveillance import figures
 from surveillance.exports import csv_response
-from surveillance.indicators import DEFAULT_INDICATOR
+from surveillance.indicators import DEFAULT_INDICATOR, INDICATORS
 from surveillance.models import Region, Series
 from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.nowcast.schedule import MAX_LIVE_AGE
-from surveillance.queries.geography import Geography
+from surveillance.queries.geography import name_order, site_geography
+from surveillance.queries.overview import estimated_indicators
 from surveillance.queries.public import public_estimates
+from surveillance.situation.facts import in_unit
 from surveillance.views.charts.chart import Chart, Key, line, plot, rounded
+from surveillance.views.charts.points import ends_week
 from surveillance.views.choices import PERIODS, Choices
-from surveillance.views.home import by_section
+from surveillance.views.grouping import by_section, fold_of
 
 # More lines than this cannot be told apart.
 STYLES = [
@@ -29,7 +33,8 @@ STYLES = [
     ("orange", "dash"),
     ("ink", "dot"),
 ]
-AT_FIRST = 4
+FEWEST_AT_FIRST = 2
+MOST_AT_FIRST = 4
 
 
 class Candidate(NamedTuple):
@@ -60,14 +65,13 @@ def _comparable(choices: Choices) -> list[Candidate]:
 
 
 def _chosen(request: HttpRequest, entries: list[Candidate]) -> list[Candidate]:
-    codes = set(request.GET.getlist("region"))
-    if not codes:
-        # Regions of one kind do not overlap.
-        kinds = Counter(entry.region.kind for entry in entries)
-        return sorted(entries, key=lambda e: (-kinds[e.region.kind], -e.region.population))[
-            : min(AT_FIRST, max([2, *kinds.values()]))
-        ]
-    return [entry for entry in entries if entry.region.code in codes]
+    if codes := set(request.GET.getlist("region")):
+        return [entry for entry in entries if entry.region.code in codes]
+    # At first, the most populous of the commonest kind, as regions of one kind do not overlap.
+    kinds = Counter(entry.region.kind for entry in entries)
+    ranked = sorted(entries, key=lambda entry: (-kinds[entry.region.kind], -entry.region.population))
+    of_that_kind = max(kinds.values(), default=0)
+    return ranked[: min(max(of_that_kind, FEWEST_AT_FIRST), MOST_AT_FIRST)]
 
 
 def _by_unit(chosen: list[Candidate]) -> dict[str, list[Candidate]]:
@@ -112,36 +116,46 @@ def _left_out(
     return {reason: regions for reason, regions in reasons.items() if regions}
 
 
+def _labels(regions: list[Region]) -> list[str]:
+    """There are two Georgias, and their codes tell them apart."""
+    uses = Counter(region.name for region in regions)
+    return [f"{region.name} ({region.code})" if uses[region.name] > 1 else region.name for region in regions]
+
+
 def _chart(unit: str, entries: list[Candidate], span: tuple[date, date]) -> Chart:
-    weekdays = {entry.series.pk: (entry.region.week_system.first_weekday - 1) % 7 for entry in entries}
-    found = public_estimates().filter(series__in=weekdays, model=DEFAULT.name, day__range=span)
+    regions = {entry.series.pk: entry.region for entry in entries}
+    estimates = public_estimates().filter(series__in=regions, model=DEFAULT.name, day__range=span)
     values = {
-        (series, day): rounded(value)
-        for series, day, value in found.values_list("series", "day", "value")
-        if day.weekday() == weekdays[series]
-    }
-    # There are two Georgias.
-    repeated = Counter(entry.region.name for entry in entries)
-    names = {
-        entry.series.pk: f"{entry.region} ({entry.region.code})"
-        if repeated[entry.region.name] > 1
-        else entry.region.name
-        for entry in entries
+        (series, day): rounded(in_unit(value, unit))
+        for series, day, value in estimates.values_list("series", "day", "value")
+        if ends_week(day, regions[series])
     }
     days = sorted({day for _, day in values})
+    labels = _labels(list(regions.values()))
     columns = {
-        names[entry.series.pk]: [values.get((entry.series.pk, day)) for day in days] for entry in entries
+        label: [values.get((series, day)) for day in days]
+        for label, series in zip(labels, regions, strict=True)
     }
-    styles = dict(zip(columns, STYLES, strict=False))
-    traces = [line(name, days, column, *styles[name]) for name, column in columns.items()]
+    keys = [Key(label, *style) for label, style in zip(labels, STYLES, strict=False)]
     return Chart(
         name=unit,
         title="Weekly estimates",
         unit_label=entries[0].series.measure.units[unit],
         columns={"Week to": days, **columns},
-        figure=plot(traces),
-        keys=[Key(name, *style) for name, style in styles.items()],
+        figure=plot(line(key.label, days, columns[key.label], key.colour, key.mark) for key in keys),
+        keys=keys,
     )
+
+
+def _groups(regions: list[Region]) -> dict[str, list[Region]]:
+    """The form's boxes, by their heading."""
+    groups: dict[str, list[Region]] = {}
+    for place, members in by_section(sorted(regions, key=name_order), site_geography()).items():
+        groups[str(place)] = []
+        kinds = {region.kind for region in members}
+        for region in members:
+            groups.setdefault(fold_of(region, kinds) or str(place), []).append(region)
+    return groups
 
 
 @require_safe
@@ -150,10 +164,16 @@ def compare(request: HttpRequest) -> HttpResponse:
     entries = _comparable(choices)
     chosen = _chosen(request, entries)
     charts = _charts(chosen, choices)
+    measure = INDICATORS[choices.indicator or DEFAULT_INDICATOR.code]
     context = {
-        "groups": by_section([entry.region for entry in entries], Geography()),
+        "measure": measure,
+        "current_indicator": measure.code,
+        "indicators": estimated_indicators(),
+        "groups": _groups([entry.region for entry in entries]),
         "chosen": [entry.region.code for entry in chosen],
-        "stale": [entry for entry in chosen if entry.is_stale],
+        "stale": [
+            f"{entry.region} ends on {figures.day(entry.last_day)}" for entry in chosen if entry.is_stale
+        ],
         "charts": charts.values(),
         "choices": choices,
         "periods": PERIODS,

@@ -1,8 +1,17 @@
 from django.http import HttpRequest
 
-from surveillance.models import Site
+from surveillance.queries.public import is_simulated
 from surveillance.views.assets import PLOTLY_VERSION
+
+# By the names of their addresses.
+MENU = {
+    "home": "Regions",
+    "compare": "Compare",
+    "briefing": "Briefing",
+    "method": "Method",
+    "api-docs": "Data",
+}
 
 
 def site(request: HttpRequest) -> dict[str, object]:
-    return {"simulated": Site.is_simulated, "plotly_version": PLOTLY_VERSION}
+    return {"simulated": is_simulated, "plotly_version": PLOTLY_VERSION, "menu": MENU}

@@ -7,8 +7,9 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
-from surveillance.models import Region, Site
+from surveillance.models import Region
 from surveillance.models.site import SIMULATED_LABEL
+from surveillance.queries.public import is_simulated
 from surveillance.queries.record import public_level_changes
 
 ENTRIES = 100
@@ -18,10 +19,11 @@ ENTRIES = 100
 def level_changes(request: HttpRequest, code: str = "") -> HttpResponse:
     region = get_object_or_404(Region, code=code) if code else None
     changes = public_level_changes().filter(series__region=region) if region else public_level_changes()
-    label = f" ({SIMULATED_LABEL})" if Site.is_simulated() else ""
+    label = f" ({SIMULATED_LABEL})" if is_simulated() else ""
+    title = f"Flu Detector: changes of level in {region}" if region else "Flu Detector: changes of level"
     address = request.build_absolute_uri
     feed = Atom1Feed(
-        title=f"Levels of flu-like illness{f': {region}' if region else ''}{label}",
+        title=f"{title}{label}",
         link=address(region.get_absolute_url() if region else "/"),
         description="",
         feed_url=address(request.path),

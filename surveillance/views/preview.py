@@ -1,53 +1,49 @@
 """The picture that a link to a region shows in chats and on social sites."""
 
-import io
-import textwrap
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
-from PIL import Image, ImageDraw, ImageFont
 
-from surveillance.models import Site
+from surveillance.drawing.card import Card
 from surveillance.models.site import SIMULATED_LABEL
-from surveillance.views.region import RegionResults
+from surveillance.queries.public import is_simulated
+from surveillance.situation.facts import Situation
+from surveillance.views.charts.points import estimated_points, official_points
+from surveillance.views.region_results import RegionResults
 
-WIDTH, HEIGHT, MARGIN = 1200, 630, 60
-TOP, BOTTOM = 370, 560
-INK, BLUE, WASH = "#17222c", "#0072b2", "#d6e8f3"
-DAYS = 365
-LETTERS_A_LINE = 70
+YEAR = timedelta(365)
 
 
 @require_safe
 def picture(request: HttpRequest, code: str) -> HttpResponse:
-    results, image = RegionResults(request, code), Image.new("RGB", (WIDTH, HEIGHT), "white")
-    draw = ImageDraw.Draw(image)
-    sentence = textwrap.fill(results.description, LETTERS_A_LINE, max_lines=5)
-    is_official = results.situation and results.situation.now.official
-    nature = (
-        "an official figure, over a line of estimates"
-        if is_official
-        else "an estimate, not an official figure"
+    results = RegionResults(request, code)
+    situation = results.situation
+    card = Card(
+        title=results.region.name,
+        level=situation.level if situation and not situation.is_stale else "",
+        sentence=results.description,
+        credit=_credit(situation),
+        line=_last_year(results, situation) if situation else {},
     )
-    credit = f"Flu Detector: {SIMULATED_LABEL if Site.is_simulated() else nature}"
-    for y, text, size in ((45, results.region.name, 64), (140, sentence, 32), (BOTTOM + 18, credit, 26)):
-        draw.multiline_text((MARGIN, y), text, INK, ImageFont.load_default(size), spacing=12)
-    if latest := results.latest:
-        year = (
-            results.estimates.filter(day__gt=latest.day - timedelta(DAYS))
-            .order_by("day")
-            .values_list("day", "value")
-        )
-        highest, span = max(value for _, value in year) or 1, (latest.day - year[0][0]).days or 1
-        points = [
-            (
-                WIDTH - MARGIN - (WIDTH - 2 * MARGIN) * (latest.day - day).days / span,
-                BOTTOM - (BOTTOM - TOP) * value / highest,
-            )
-            for day, value in year
-        ]
-        draw.polygon([(points[0][0], BOTTOM), *points, (points[-1][0], BOTTOM)], WASH)
-        draw.line(points, BLUE, 4, "curve")
-    image.save(file := io.BytesIO(), "PNG")
-    return HttpResponse(file.getvalue(), content_type="image/png")
+    return HttpResponse(card.png(), content_type="image/png")
+
+
+def _credit(situation: Situation | None) -> str:
+    if is_simulated():
+        return f"Flu Detector: {SIMULATED_LABEL}"
+    if situation is None:
+        return "Flu Detector"
+    if situation.now.official:
+        return "Flu Detector: an official figure"
+    return "Flu Detector: an estimate, not an official figure"
+
+
+def _last_year(results: RegionResults, situation: Situation) -> dict[date, float]:
+    """Official rates stand for their weeks, as the trend is told from those. Another model shows its own."""
+    last_day = situation.now.day
+    span = last_day - YEAR, last_day
+    official = official_points(results.rates, span) if results.is_best else {}
+    later = results.estimates.filter(day__gt=max(official, default=span[0]))
+    points = estimated_points(later, situation.unit, weeks_of=results.region, latest=last_day)
+    return official | {day: point.value for day, point in points.items()}

@@ -8,13 +8,17 @@ from typing import NamedTuple
 from surveillance.indicators import MODELLED, Measure, Virus, by_virus
 from surveillance.models import Region, Series
 from surveillance.queries.age_bands import AgeBands, all_age_bands
-from surveillance.queries.overview import measured_series
-from surveillance.queries.public import hidden_series
+from surveillance.queries.public import hold_on
 from surveillance.queries.reported import OUT_OF_DATE_DAYS, Reported, Weekly, credit
 from surveillance.queries.viruses import compare_viruses, flu_proxy
 from surveillance.views.charts.chart import Chart
 from surveillance.views.charts.heat_map import HeatMap, heat_map
 from surveillance.views.charts.viruses import proxy_chart, viruses_chart
+
+# An age of so many days is told in a larger unit.
+IN_WEEKS_FROM = 14
+IN_MONTHS_FROM = 182
+DAYS_A_MONTH = 30.4
 
 
 class Provenance(NamedTuple):
@@ -27,9 +31,11 @@ class Provenance(NamedTuple):
         days = self.days_old
         if days < 2:
             return "yesterday" if days == 1 else "today"
-        if days < 14:
+        if days < IN_WEEKS_FROM:
             return f"{days} days ago"
-        return f"{days // 7} weeks ago" if days < 26 * 7 else f"{round(days / 30.4)} months ago"
+        if days < IN_MONTHS_FROM:
+            return f"{days // 7} weeks ago"
+        return f"{round(days / DAYS_A_MONTH)} months ago"
 
     @property
     def is_out_of_date(self) -> bool:
@@ -51,15 +57,12 @@ class AgePanel(NamedTuple):
 class Questions:
     """Each is empty where the region has no data for it."""
 
-    def __init__(self, region: Region) -> None:
+    def __init__(self, region: Region, measured: Iterable[Series]) -> None:
         self.region = region
         self.reported = Reported(region)
-
-    @cached_property
-    def modelled(self) -> list[Series]:
-        """The series that the page can be switched to."""
-        public = measured_series().filter(region=self.region).exclude(pk__in=hidden_series())
-        return sorted(public.select_related("region"), key=lambda series: MODELLED.index(series.indicator))
+        public = [series for series in measured if not hold_on(series)]
+        # The series that the page can be switched to.
+        self.modelled = sorted(public, key=lambda series: MODELLED.index(series.indicator))
 
     @cached_property
     def positivity(self) -> Panel | None:

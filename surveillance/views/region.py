@@ -1,131 +1,174 @@
 """A region's page, and the same results as a download or for embedding."""
 
-from datetime import date, timedelta
-from functools import cached_property
-from typing import Any
+from datetime import date
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
 from csp.decorators import csp_replace
-from django.db.models import Prefetch
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.html import escape
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from surveillance.exports import csv_response
-from surveillance.models import Fit, Location, PublishedEstimate, Region, Scorecard, Series, Summary
-from surveillance.nowcast.catalogue import DEFAULT, HISTORY, MODELS, model_named
+from surveillance.models import Location, PublishedEstimate, Region, Retraction, Scorecard, Series, Threshold
+from surveillance.nowcast.catalogue import HISTORY, MODELS
 from surveillance.queries.explanation import explain
-from surveillance.queries.overview import leading_series
-from surveillance.queries.public import (
-    hidden_series,
-    hold_on,
-    public_notes,
-    retractions_of,
-    unretracted_estimates,
-)
+from surveillance.queries.public import hidden_series, retractions_of
 from surveillance.queries.rank import season_rank
-from surveillance.queries.record import last_versions, public_entries
-from surveillance.queries.reference_rates import reference_rates
+from surveillance.queries.record import last_versions
 from surveillance.queries.reported import per_100k
-from surveillance.queries.situations import load_results
-from surveillance.situation.words import headline, lateness
-from surveillance.views.charts.chart import Chart, rounded
-from surveillance.views.charts.class_curves import class_curves_chart
-from surveillance.views.charts.estimates import EstimatesChart
-from surveillance.views.charts.points import as_published, estimated_points
-from surveillance.views.charts.seasons import seasons_chart
-from surveillance.views.charts.training import Period, running_training, windowed_training
-from surveillance.views.choices import Choices
+from surveillance.situation.facts import in_unit
+from surveillance.situation.words import holiday
 from surveillance.views.questions import Questions
+from surveillance.views.region_results import RegionResults
+
+EMBED_CODE = '<iframe src="{address}" title="{title}" width="100%" height="680"></iframe>'
+
+Context = dict[str, Any]
 
 
-class RegionResults:
-    """What is stored about one region, as one visitor has chosen to see it."""
+class Correction(NamedTuple):
+    retraction: Retraction
+    originals: list[PublishedEstimate]  # What had been published for its days.
 
-    def __init__(self, request: HttpRequest, code: str) -> None:
-        self.region = get_object_or_404(Region, code=code)
-        self.choices = Choices(request)
-        indicator = self.choices.indicator
-        self.series = Series.objects.of(self.region, indicator) if indicator else leading_series(self.region)
-        self.model = model_named(self.choices.model)
-        self.hold = hold_on(self.series)
-        # Nothing is looked up for a series that is held back, or that has never had data.
-        shown = None if self.hold else self.series.pk
-        self.summary = Summary.objects.filter(series=shown).defer("packed_rates").first()
-        self.estimates = unretracted_estimates().filter(series=shown, model=self.model.name)
-        results = load_results([self.series], self.model).get(self.series.pk)
-        self.latest = results.latest if results else None
-        self.situation = results.situation if results else None
-        self.cards = {(card.model, card.of): card for card in Scorecard.objects.filter(series=shown)}
-        self.card = self.cards.get((self.model.name, Scorecard.Of.ALL))
-        self.reference = reference_rates(self.series)
-        self.rates = self.reference.official[:0] if self.hold else self.reference.official
-        self.last_report = date.fromordinal(self.rates.ends[-1]) if len(self.rates) else None
-        self.unit = self.reference.unit or (self.summary.unit if self.summary else "")
-        self.unit_label = self.series.measure.units.get(self.unit, "")
 
-    @cached_property
-    def fits(self) -> list[Fit]:
-        wanted = self.latest and self.model.uses_signals
-        return list(self.series.fits.filter(current=True).order_by("source")) if wanted else []
+@require_safe
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    results = RegionResults(request, code)
+    situation = results.situation
+    summary = results.summary
+    context = {
+        **_headline_and_chart(results),
+        **_last_rate(results),
+        **_levels(results),
+        **_accuracy(results),
+        "summary": summary,
+        "hold": results.hold,
+        "unit": results.unit,
+        "has_models": summary and not summary.lacks,
+        "has_posts": summary and any(source.get("terms") is None for source in summary.sources),
+        "has_fresh_signal": _has_fresh_signal(results),
+        "holiday": holiday([situation]) if situation else "",
+        "charts": {name: results.chart(name) for name in ("seasons", "worry", "who")},
+        "explanation": explain(results.series, situation) if situation and results.is_best else None,
+        "drivers": summary.drivers if summary and situation and results.is_best else [],
+        "fits": results.fits,
+        "periods": results.periods,
+        "questions": Questions(results.region, results.measured.values()),
+        "corrections": _corrections(results),
+        **_sharing(request, results),
+    }
+    return render(request, "region.html", {**context, "sections": _sections(context)})
 
-    @cached_property
-    def periods(self) -> list[Period]:
-        if own_fits := [fit for fit in self.fits if fit.model == self.model.name]:
-            return windowed_training(self.series, own_fits)
-        return running_training(self.reference.editions.known()) if self.latest else []
 
-    def chart(self, name: str) -> Chart | None:
-        if name == "estimates":
-            chart = self._estimates_chart()
-        elif name == "seasons":
-            chart = seasons_chart(self.region, self.rates, self.estimates, self.latest, self.unit_label)
-        else:
-            return class_curves_chart(name, self.summary.class_curves) if self.summary else None
-        if chart and self.model is not DEFAULT:
-            chart.model = self.model.label
-        return chart
+@require_safe
+@xframe_options_exempt
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]
+def embed(request: HttpRequest, code: str) -> HttpResponse:
+    results = RegionResults(request, code)
+    context = {**_headline_and_chart(results), "has_corrections": bool(retractions_of(results.series))}
+    return render(request, "embed.html", context)
 
-    def _estimates_chart(self) -> Chart | None:
-        if not (last_day := self.situation.now.day if self.situation else self.last_report):
-            return None
-        first, last = span = self.choices.span(last_day)
-        weeks_of = self.region if self.choices.step == "weekly" else None
-        points = estimated_points(self.estimates.filter(day__range=span), weeks_of, latest=last_day)
-        said = public_entries(self.series, self.model.name).filter(unit=self.unit, day__range=span)
-        rates = self.rates[(self.rates.ends >= first.toordinal()) & (self.rates.ends <= last.toordinal())]
-        official = zip(map(date.fromordinal, rates.ends.tolist()), rates.values.tolist(), strict=True)
-        ahead = self.situation.ahead if self.situation else ()
-        return EstimatesChart(
-            series=self.series,
-            unit_label=self.unit_label,
-            points=points,
-            published=as_published(last_versions(said), points, weeks_of),
-            official={day: rounded(rate) or 0.0 for day, rate in official},
-            ahead=[week for week in ahead if max(first, last_day + timedelta(1)) <= week.week_end <= last],
-            periods=self.periods,
-            notes=list(public_notes().filter(region__in=Region.objects.around([self.region.pk]))),
-            has_levels=bool(points) and not self.reference.borrowed,
-            detailed=self.choices.detail == "full",
-        ).chart()
 
-    @property
-    def description(self) -> str:
-        """The headline as plain text, for places that do not show which model is chosen."""
-        if self.situation is None:
-            return f"There is no estimate for {self.region.name}."
-        sentence = f"{headline(self.situation)} {lateness(self.situation)}".strip()
-        return sentence if self.model is DEFAULT else f"{self.model.label}: {sentence}"
+@require_safe
+def chart_csv(request: HttpRequest, code: str, name: str) -> HttpResponse:
+    results = RegionResults(request, code)
+    chart = results.chart(name) or Questions(results.region, results.measured.values()).charts.get(name)
+    if chart is None:
+        raise Http404
+    file = f"{code}-{name}-{results.model.name}" if chart.model else f"{code}-{name}"
+    return csv_response(file, *chart.download())
 
-    def context(self) -> dict[str, Any]:
-        return {
-            **vars(self),
-            "description": self.description,
-            "is_best": self.model is DEFAULT,
-            "has_corrections": retractions_of(self.series).exists(),
-            "chart": self.chart("estimates"),
-            "score": self.card and self.card.scores,
-        }
+
+def _headline_and_chart(results: RegionResults) -> Context:
+    return {
+        "region": results.region,
+        "series": results.series,
+        "measure": results.series.measure,
+        "choices": results.choices,
+        "model": results.model,
+        "is_best": results.is_best,
+        "situation": results.situation,
+        "description": results.description,
+        "unit_label": results.unit_label,
+        "chart": results.chart("estimates"),
+    }
+
+
+def _sharing(request: HttpRequest, results: RegionResults) -> Context:
+    code = results.region.code
+    chosen = urlencode({"model": results.model.name, "indicator": results.series.indicator})
+    embedded = request.build_absolute_uri(reverse("embed", args=[code], query=request.GET))
+    title = f"{results.series.measure.title}: {results.region.name}"
+    return {
+        "chosen": chosen,
+        "picture": request.build_absolute_uri(f"{reverse('preview', args=[code])}?{chosen}"),
+        # Plain text, which the page escapes once more to show it.
+        "embed_code": EMBED_CODE.format(address=escape(embedded), title=escape(title)),
+    }
+
+
+def _has_fresh_signal(results: RegionResults) -> bool:
+    """A source has data from after the last report."""
+    if results.summary is None or results.last_report is None:
+        return False
+    return any(
+        date.fromisoformat(source["last_day"]) > results.last_report for source in results.summary.sources
+    )
+
+
+def _last_rate(results: RegionResults) -> Context:
+    """For a page that has no estimate to lead with."""
+    if results.situation or results.last_report is None:
+        return {}
+    rate = in_unit(float(results.rates.values[-1]), results.unit)
+    return {
+        "last_report": results.last_report,
+        "last_rate": rate,
+        "last_per_100k": per_100k(results.region, results.unit, rate),
+        "scheme": results.reference.scheme,
+    }
+
+
+def _levels(results: RegionResults) -> Context:
+    """A series that has no grades of epidemic is ranked among its earlier seasons instead."""
+    if results.situation is None:
+        return {}
+    region = results.region
+    season = region.seasons.of(results.situation.now.day)
+    thresholds: Threshold | None = next((row for row in results.thresholds if row.season == season), None)
+    is_graded = thresholds and thresholds.medium is not None
+    return {
+        "thresholds": thresholds,
+        "rank": None if is_graded else season_rank(results.rates, region.seasons, region.excluded_years),
+    }
+
+
+def _accuracy(results: RegionResults) -> Context:
+    cards = results.cards
+    own = cards.get((results.model.name, Scorecard.Of.ALL))
+    has_signals = results.model.uses_signals and results.summary and results.summary.sources
+    return {
+        "score": own.scores if own else None,
+        "against_history": has_signals and (HISTORY.name, Scorecard.Of.ALL) in cards,
+        "cards": [cards[name, of] for name in MODELS for of in Scorecard.Of.values if (name, of) in cards],
+        "overlapping": [] if own else _overlapping(results.series),
+    }
+
+
+def _corrections(results: RegionResults) -> list[Correction]:
+    retractions = retractions_of(results.series)
+    if not retractions:
+        return []
+    said = PublishedEstimate.objects.filter(series=results.series.pk, model=results.model.name)
+    originals = list(last_versions(said.exclude(retraction=None)))
+    return [
+        Correction(retraction, [entry for entry in originals if entry.retraction_id == retraction.pk])
+        for retraction in retractions
+    ]
 
 
 def _overlapping(series: Series) -> list[Region]:
@@ -137,9 +180,10 @@ def _overlapping(series: Series) -> list[Region]:
     return list(sharing.filter(pk__in=public).exclude(pk=region.pk).order_by("population"))
 
 
-def _sections(context: dict[str, Any]) -> dict[str, str]:
+def _sections(context: Context) -> dict[str, str]:
     """The page's menu: the title of each section that it has, by its anchor."""
-    situation, summary = context["situation"], context["summary"]
+    situation = context["situation"]
+    summary = context["summary"]
     sections = [
         ("chart", "Chart", context["chart"]),
         ("why", "Why it changed", context["explanation"]),
@@ -154,51 +198,3 @@ def _sections(context: dict[str, Any]) -> dict[str, str]:
         ("share", "Data", situation),
     ]
     return {anchor: title for anchor, title, content in sections if content}
-
-
-@require_safe
-def page(request: HttpRequest, code: str) -> HttpResponse:
-    results = RegionResults(request, code)
-    region, series, model = results.region, results.series, results.model
-    situation, summary, cards = results.situation, results.summary, results.cards
-    originals = last_versions(
-        PublishedEstimate.objects.filter(series=series.pk, model=model.name).exclude(retraction=None)
-    )
-    history = cards.get((HISTORY.name, Scorecard.Of.ALL))
-    last_rate = float(results.rates.values[-1]) if results.last_report else None
-    context = {
-        **results.context(),
-        "charts": {name: results.chart(name) for name in ("seasons", "worry", "who")},
-        "explanation": explain(series, situation) if situation and model is DEFAULT else None,
-        "overlapping": [] if results.card else _overlapping(series),
-        "fits": results.fits,
-        "periods": results.periods,
-        "has_models": summary and not summary.lacks,
-        "has_posts": summary and any(source.get("terms") is None for source in summary.sources),
-        "last_rate": last_rate,
-        "last_per_100k": None if last_rate is None else per_100k(region, results.unit, last_rate),
-        "thresholds": situation
-        and series.thresholds.filter(season=region.seasons.of(situation.now.day)).first(),
-        "questions": Questions(region),
-        "rank": season_rank(results.rates, region.seasons, region.excluded_years),
-        "history": history.scores if history and model.uses_signals and summary and summary.sources else None,
-        "cards": [cards[name, of] for name in MODELS for of in Scorecard.Of.values if (name, of) in cards],
-        "retractions": retractions_of(series).prefetch_related(Prefetch("estimates", originals, "originals")),
-    }
-    return render(request, "region.html", {**context, "sections": _sections(context)})
-
-
-@require_safe
-@xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]
-def embed(request: HttpRequest, code: str) -> HttpResponse:
-    return render(request, "embed.html", RegionResults(request, code).context())
-
-
-@require_safe
-def chart_csv(request: HttpRequest, code: str, name: str) -> HttpResponse:
-    results = RegionResults(request, code)
-    if (chart := results.chart(name) or Questions(results.region).charts.get(name)) is None:
-        raise Http404
-    file = f"{code}-{name}-{results.model.name}" if chart.model else f"{code}-{name}"
-    return csv_response(file, *chart.download())

@@ -13,7 +13,8 @@ LONGEST = 100
 @require_safe
 def find(request: HttpRequest) -> HttpResponse:
     """A region's own name leads straight to it. With `part`, just the results come, for the home page."""
-    text, indicator = request.GET.get("q", "").strip()[:LONGEST], Choices(request).indicator
+    text = request.GET.get("q", "").strip()[:LONGEST]
+    indicator = Choices(request).indicator
     matches = search(text, indicator) if text else []
     context = {"text": text, "matches": matches, "indicator": indicator}
     if "part" in request.GET:

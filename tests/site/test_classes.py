@@ -211,7 +211,7 @@ def test_retraining_in_the_admin_waits_for_adoption_and_then_recounts(run, admin
     candidate = TrainedClassifier.objects.get(status="candidate")
     address = f"trainedclassifier/{candidate.pk}/change/"
     assert (
-        '<th scope="col">Old</th><th scope="col">New</th>'
+        '<th scope="col">Old</th> <th scope="col">New</th>'
         in admin_client.get(f"/admin/surveillance/{address}").text
     )
     assert trend(run, "infection") == before

@@ -1,5 +1,4 @@
 import csv
-import gzip
 import io
 import json
 import re
@@ -96,7 +95,7 @@ def charts(client, address):
             row.split("<td>")
             for row in re.search("<tbody>(.*)</tbody>", html)[1].split('<tr><th scope="row">')[1:]
         ]
-        yield figure, rows[::-1], table(client, unescape(re.search('"downloads"><a href="([^"]*)', html)[1]))
+        yield figure, rows[::-1], table(client, unescape(re.search('"downloads"> <a href="([^"]*)', html)[1]))
 
 
 def test_one_sentence_gives_level_estimate_range_and_lead(client, england):
@@ -166,7 +165,7 @@ def test_the_map_colours_only_what_is_current(client, england):
     copy_results(england, ["us-tx", "us-ca"], "percent")
     Estimate.objects.filter(series__region__code="us-ca", day__gt=YESTERDAY - timedelta(30)).delete()
     Summary.objects.filter(series__region__code="us-ca").update(packed_rates=b"")
-    shades = dict(re.findall(r'<a href="/regions/([\w-]+)/" class="([\w-]+)"><title>', client.get("/").text))
+    shades = dict(re.findall(r'<a href="/regions/([\w-]+)/" class="([\w-]+)"> <title>', client.get("/").text))
     assert shades == {"us-tx": "low", "us-ca": "none"}
 
 
@@ -189,10 +188,10 @@ def test_queries_do_not_grow_with_regions_and_the_home_page_stays_light(client, 
     others = Region.objects.exclude(country__in=["uk", "us"]).values_list("code", flat=True)[:22]
     copy_results(england, {*states(57), *others} - {"us-tx", "us-ca"}, "percent")
     assert list(queries()) == few
-    home = client.get("/", headers={"Accept-Encoding": "gzip"})
+    home = client.get("/")
     assert len(home.content) < 100_000
-    assert b"plotly" not in gzip.decompress(home.content)
-    assert gzip.decompress(home.content).count(b"The last 12 weeks") == 81
+    assert "plotly" not in home.text
+    assert home.text.count('class="trend"') == 81
 
 
 def test_a_cached_page_takes_one_query_and_goes_as_soon_as_anything_changes(

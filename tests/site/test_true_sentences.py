@@ -220,7 +220,7 @@ def test_the_outlook_gives_only_its_proven_parts(client, on):
         "The season began in the week to 27 November. "
         "The week to 4 December was above the same week in 7 of 9 earlier seasons. "
         "The chance that the peak has passed is about 31%. "
-        "The likely peak is the week to 1 January (4 chances in 5: 18 December to 22 January). "
+        "The likely peak is the week to 1 January (80% sure to be from 18 December to 22 January). "
         "The chance of reaching each level: medium, about 90%; high, about 20%; very high, under 5%."
     )
     for address in (PAGE, "/briefing/"):
@@ -276,10 +276,14 @@ def test_the_home_page_switches_indicator_sorts_by_level_and_gives_counts_per_he
     texas = store(
         "us-tx", weeks_to("2022-12-03", 90), {"2022-12-14": 1500}, indicator="flu-admissions", unit="count"
     )
-    assert re.findall(r'<li><a href="/regions/([\w-]+)/', client.get("/").text) == ["us-tx", "us-wy", "us-al"]
+    assert re.findall(r'<li> <a href="/regions/([\w-]+)/', client.get("/").text) == [
+        "us-tx",
+        "us-wy",
+        "us-al",
+    ]
     page = client.get("/?indicator=flu-admissions").text
     assert '<a href="/regions/us-tx/?indicator=flu-admissions" class="very-high">' in page
-    assert "The last official rate is 90, for" in part(client, texas.get_absolute_url(), "background")
+    assert "The last official count is 90, for" in part(client, texas.get_absolute_url(), "background")
     assert f"{1500 / texas.region.population * 100_000:.2f} per 100,000 people" in text_of(page)
 
 

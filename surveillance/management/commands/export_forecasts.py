@@ -13,7 +13,7 @@ from surveillance.management.base import SiteCommand, add_indicator_option, iso_
 from surveillance.models import Region, Summary
 from surveillance.nowcast.catalogue import DEFAULT, MODELS, model_named
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
-from surveillance.queries.hub_forecasts import hub_forecast, hub_series
+from surveillance.queries.hub_forecasts import Weeks, hub_forecasts, hub_series
 from surveillance.queries.outlook import latest_forecast
 
 HEADER = [
@@ -71,14 +71,14 @@ class Command(SiteCommand):
     def write_round(self, hub: Hub, regions: QuerySet[Region], model: str, day: date) -> None:
         """It is replayed, so that a past round rests on what had been published by its day."""
         self.progress(f"Forecasting for {hub.title}")
-        forecasts = [
-            hub_forecast(
+        forecasts = hub_forecasts(
+            Weeks(
                 found.series,
                 found.unit,
                 {date.fromordinal(week.week_end): week.quantiles for week in found.weeks},
             )
             for found in replay(hub_series(hub, regions), [day], model_named(model))
-        ]
+        )
         round_date = hub.round_on(day)
         if not (rows := list(hub.rows(round_date, forecasts))):
             raise Refusal(hub.nothing_for(round_date))

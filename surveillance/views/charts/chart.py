@@ -1,14 +1,18 @@
 """What all charts share. Figures are plain JSON for plotly.js, and name their colours by CSS variable."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from html import escape
 from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
 from surveillance.exports import Rows
+
+WEEK = timedelta(7)
+LONE_DOT_SIZE = 4
 
 Trace = dict[str, Any]
 Points = list[tuple[date, float | None]]
@@ -19,7 +23,7 @@ class Key(NamedTuple):
 
     label: str
     colour: str
-    mark: str  # solid, dash, dot, area, point or diamond.
+    mark: str  # solid, dash, dot, area or point.
 
 
 @dataclass
@@ -34,11 +38,17 @@ class Chart:
     model: str = ""  # Named in downloads, where it is not the best estimate's.
 
     @property
+    def caption(self) -> str:
+        return f"{self.title}, {self.unit_label}"
+
+    @property
     def is_empty(self) -> bool:
         return not next(iter(self.columns.values()))
 
     def download(self) -> tuple[list[str], Rows]:
-        facts = {"Unit": self.unit_label, "Model": self.model} if self.model else {"Unit": self.unit_label}
+        facts = {"Unit": self.unit_label}
+        if self.model:
+            facts["Model"] = self.model
         rows = zip(*self.columns.values(), strict=True)
         return [*self.columns, *facts], ([*row, *facts.values()] for row in rows)
 
@@ -53,11 +63,14 @@ class Chart:
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
-    return "" if value is None else escape(value) if isinstance(value, str) else str(value)
+    if isinstance(value, str):
+        return escape(value)
+    return "" if value is None else str(value)
 
 
 def rounded(value: float | None) -> float | None:
-    return None if value is None or value != value else float(f"{value:.4g}")
+    """To the four significant digits that charts and their tables give."""
+    return None if value is None or math.isnan(value) else float(f"{value:.4g}")
 
 
 def colour(name: str) -> str:
@@ -75,27 +88,37 @@ def line(
     """Of weekly values. A missing week breaks it, and a lone one gets a dot."""
     points: Points = []
     for day, value in zip(days, values, strict=True):
-        if value is not None:
-            points += [(day, None)] * bool(points and (day - points[-1][0]).days > 7) + [(day, value)]
+        if value is None:
+            continue
+        if points and day - points[-1][0] > WEEK:
+            points.append((day, None))
+        points.append((day, value))
     return {"name": label(name), **stroke(points, shade, dash, width)}
 
 
 def joined(paths: list[Points]) -> Points:
-    return [point for path in paths if path for point in (*path, (path[-1][0], None))]
+    """As one trace, which breaks after each."""
+    points: Points = []
+    for path in filter(None, paths):
+        last_day, _ = path[-1]
+        points += [*path, (last_day, None)]
+    return points
 
 
 def stroke(points: Points, shade: str, dash: str, width: float) -> Trace:
     values = [value for _, value in points]
-    padded = [None, *values, None]
-    lone = [4 * (padded[n] is None and padded[n + 2] is None) for n in range(len(values))]
-    has_lone = any(size and value is not None for size, value in zip(lone, values, strict=True))
-    return {
+    trace = {
         "x": [day.isoformat() for day, _ in points],
         "y": values,
-        "mode": "lines+markers" if has_lone else "lines",
+        "mode": "lines",
         "line": {"color": colour(shade), "dash": dash, "width": width},
-        **({"marker": {"size": lone, "opacity": 1, "line": {"width": 0}}} if has_lone else {}),
     }
+    neighbours = zip([None, *values], values, [*values[1:], None], strict=False)
+    is_lone = [value is not None and before is None and after is None for before, value, after in neighbours]
+    if any(is_lone):
+        sizes = [LONE_DOT_SIZE if lone else 0 for lone in is_lone]
+        trace |= {"mode": "lines+markers", "marker": {"size": sizes, "opacity": 1, "line": {"width": 0}}}
+    return trace
 
 
 def plot(traces: Iterable[Trace], hover_date: str = "Week to %-d %b %Y", **layout: Any) -> dict[str, Any]:
@@ -130,6 +153,7 @@ def plot(traces: Iterable[Trace], hover_date: str = "Week to %-d %b %Y", **layou
                 "rangemode": "tozero",
                 "zerolinecolor": colour("quiet"),
                 "ticksuffix": " ",
+                "separatethousands": True,
                 **layout.get("yaxis", {}),
             },
         },

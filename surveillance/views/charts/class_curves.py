@@ -5,32 +5,38 @@ from typing import Any
 
 from surveillance.views.charts.chart import Chart, Key, line, plot
 
-CHARTS = {
-    "worry": ("Illness against worry", {"infection": "Infection", "awareness": "Awareness"}),
-    "who": ("Who is ill", {"infection by self": "The author", "infection by others": "Someone else"}),
-}
-STYLES = {
-    "worry": [("blue", "solid"), ("vermilion", "dash")],
-    "who": [("green", "solid"), ("purple", "dash")],
+TITLES = {"worry": "Illness against worry", "who": "Who is ill"}
+# Each chart's curves, by the names that they are stored under.
+CURVES = {
+    "worry": {
+        "infection": Key("Infection", "blue", "solid"),
+        "awareness": Key("Awareness", "vermilion", "dash"),
+    },
+    "who": {
+        "infection by self": Key("The author", "green", "solid"),
+        "infection by others": Key("Someone else", "purple", "dash"),
+    },
 }
 
 
-def class_curves_chart(name: str, curves: dict[str, Any]) -> Chart | None:
-    if name not in CHARTS or not curves:
+def class_curves_chart(name: str, stored: dict[str, Any]) -> Chart | None:
+    if name not in CURVES or not stored:
         return None
-    (title, labels), series = CHARTS[name], dict(curves["series"])
-    weeks = list(map(date.fromisoformat, curves["weeks"]))
-    columns = {label: series.get(trend, [None] * len(weeks)) for trend, label in labels.items()}
+    keys = CURVES[name]
+    weeks = [date.fromisoformat(week) for week in stored["weeks"]]
+    series = dict(stored["series"])
+    columns = {key.label: series.get(curve, [None] * len(weeks)) for curve, key in keys.items()}
     if all(value is None for values in columns.values() for value in values):
         return None
-    styles = dict(zip(columns, STYLES[name], strict=True))
-    correlations = dict(curves["correlations"])
+    correlations = dict(stored["correlations"])
     return Chart(
         name=name,
-        title=title,
-        unit_label=curves["unit"],
+        title=TITLES[name],
+        unit_label=stored["unit"],
         columns={"Week to": weeks, **columns},
-        figure=plot(line(label, weeks, values, *styles[label]) for label, values in columns.items()),
-        keys=[Key(label, *style) for label, style in styles.items()],
-        notes=[(label, correlations.get(trend)) for trend, label in labels.items()],
+        figure=plot(
+            line(key.label, weeks, columns[key.label], key.colour, key.mark) for key in keys.values()
+        ),
+        keys=list(keys.values()),
+        notes=[(key.label, correlations.get(curve)) for curve, key in keys.items()],
     )

@@ -6,27 +6,31 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
-from surveillance.models import Note, Series
+from surveillance.indicators import Indicator
+from surveillance.models import Note
 from surveillance.situation.facts import WeekAhead
 from surveillance.views.charts.chart import Chart, Key, Trace, colour, line, plot, rounded, stroke
 from surveillance.views.charts.labels import Labeller, Line
-from surveillance.views.charts.levels import SeasonLevels, band_names, band_shapes, levels_within
+from surveillance.views.charts.levels import SeasonLevels, band_names, band_shapes, cut_to, thresholds_by_day
 from surveillance.views.charts.overlays import STRIP, note_label, note_line, shading, training_label
-from surveillance.views.charts.points import UNAIDED, Point, band, estimate_lines, hover, stretches
-from surveillance.views.charts.thresholds import thresholds_by_day
+from surveillance.views.charts.points import UNAIDED, LineStyle, Point, band, estimate_lines, hover, stretches
 from surveillance.views.charts.training import Period
 
 ESTIMATE = Key("Estimate", "blue", "solid")
 OFFICIAL = Key("Official", "ink", "point")
 FORECAST = Key("Forecast", "purple", "dash")
 AS_PUBLISHED = Key("As published at the time", "vermilion", "dot")
-FITTED = Key("Fitted in training", "blue", "dot"), 2
-PLAIN_LINES = {"fitted": FITTED, "backfilled": (ESTIMATE, 2.25), "published": (ESTIMATE, 2.25)}
+LIKELY_RANGE = Key("Likely range (95%)", "band", "area")
+MIDDLE_RANGE = Key("50% range", "core", "area")
+FORECAST_RANGE = Key("Forecast range (50% and 95%)", "fan-core", "area")
+FITTED = LineStyle(Key("Fitted in training", "blue", "dot"), width=2)
+PLAIN = LineStyle(ESTIMATE, width=2.25)
+PLAIN_LINES = {"fitted": FITTED, "backfilled": PLAIN, "published": PLAIN}
 DETAILED_LINES = {
     "fitted": FITTED,
-    f"backfilled{UNAIDED}": (Key("Backfilled without web signals", "quiet", "solid"), 1.5),
-    "backfilled": (Key("Backfilled", "blue", "solid"), 1.75),
-    "published": (Key("Ahead of the official rate", "vermilion", "solid"), 3.5),
+    f"backfilled{UNAIDED}": LineStyle(Key("Backfilled without web signals", "quiet", "solid"), width=1.5),
+    "backfilled": LineStyle(Key("Backfilled", "blue", "solid"), width=1.75),
+    "published": LineStyle(Key("Ahead of the official rate", "vermilion", "solid"), width=3.5),
 }
 ESTIMATE_COLUMNS = {
     "Estimate": "value",
@@ -47,7 +51,10 @@ FORECAST_COLUMNS = {
 MOST_FOR_BOUNDS = 1.5
 # Room above the data, for the labels and the strip of the training period.
 HEADROOM = 1.27
+# In pixels.
+MARGIN = 4
 LEVEL_NAMES_WIDTH = 60
+NOTE_NUMBERS_HEIGHT = 20
 # With more official weeks than this, their dots are made smaller.
 CROWDED = 120
 
@@ -56,7 +63,7 @@ CROWDED = 120
 class EstimatesChart:
     """All of it must already be cut to the period that is shown."""
 
-    series: Series
+    measure: Indicator
     unit_label: str
     points: dict[date, Point]
     published: dict[date, float | None]
@@ -64,7 +71,7 @@ class EstimatesChart:
     ahead: Sequence[WeekAhead]  # After the latest estimate, from which the fan opens.
     periods: list[Period]
     notes: list[Note]
-    has_levels: bool
+    seasons: list[SeasonLevels]
     detailed: bool
 
     @cached_property
@@ -79,9 +86,13 @@ class EstimatesChart:
     def days(self) -> list[date]:
         return sorted({*self.points, *self.published, *self.official, *self.forecast})
 
+    @property
+    def span(self) -> tuple[date, date]:
+        return self.days[0], self.days[-1]
+
     @cached_property
     def levels(self) -> list[SeasonLevels]:
-        return levels_within(self.series, (self.days[0], self.days[-1])) if self.has_levels else []
+        return cut_to(self.seasons, *self.span)
 
     @cached_property
     def highest(self) -> float:
@@ -93,13 +104,13 @@ class EstimatesChart:
         """It takes in the epidemic threshold, so that a quiet spell looks quiet."""
         bounds = [point.upper95 or 0 for point in (*self.points.values(), *self.forecast.values())]
         widest = min(max(bounds, default=0), MOST_FOR_BOUNDS * self.highest)
-        epidemic = self.levels[-1].limits[0] if self.levels else 0
+        epidemic = self.levels[-1].thresholds.epidemic if self.levels else 0
         return HEADROOM * max(self.highest, widest, epidemic) or 1
 
     def chart(self) -> Chart:
         chart = Chart(
             name="estimates",
-            title=f"{self.series.measure.title}: estimates and official rates",
+            title=f"{self.measure.title}: estimates and official rates",
             unit_label=self.unit_label,
             columns=self._columns(),
             figure={},
@@ -116,7 +127,7 @@ class EstimatesChart:
                 for heading, field in fields.items()
             }
 
-        thresholds = thresholds_by_day(self.series, self.days, self.highest) if self.has_levels else {}
+        thresholds = thresholds_by_day(self.seasons, self.days, self.highest)
         columns = {
             **of(self.points, ESTIMATE_COLUMNS),
             "As published": [self.published.get(day) for day in self.days],
@@ -128,80 +139,72 @@ class EstimatesChart:
         return {"7 days to": self.days, **filled}
 
     def _draw(self, chart: Chart) -> None:
-        span = self.days[0], self.days[-1]
+        first, last = self.span
+        periods = [period for period in self.periods if period.first_day <= last and first <= period.last_day]
+        chart.notes = [note for note in self.notes if first <= note.day <= last]
         drawn = [(key, trace) for key, trace in self._traces() if trace["x"]]
-        periods = [
-            period for period in self.periods if period.first_day <= span[1] and span[0] <= period.last_day
-        ]
-        chart.notes = [note for note in self.notes if span[0] <= note.day <= span[1]]
         labels = self._labels([key for key, _ in drawn])
         chart.keys = [key for key, _ in reversed(drawn) if key and key not in labels]
         if len(periods) > 1:
             chart.keys += [Key(period.label, period.colour, "area") for period in periods]
+
+        traces = [trace | ({"name": key.label} if key else {"showlegend": False}) for key, trace in drawn]
+        traces.append(hover(ESTIMATE.label, list(self.points.values())))
+        traces.append(hover(FORECAST.label, list(self.forecast.values())))
         below_strip = self.top * (1 - STRIP) if periods else self.top
+        shapes = band_shapes(self.levels, below_strip)
+        shapes += [shading(period, self.span) for period in periods]
+        shapes += map(note_line, chart.notes)
+        annotations = band_names(self.levels[-1], below_strip) if self.levels else []
+        if periods:
+            annotations.append(training_label(periods, self.span))
+        annotations += labels.values()
+        annotations += [note_label(number, note) for number, note in enumerate(chart.notes, start=1)]
         chart.figure = plot(
-            [
-                *(
-                    {**trace, "name": key.label} if key else {**trace, "showlegend": False}
-                    for key, trace in drawn
-                ),
-                hover(ESTIMATE.label, list(self.points.values())),
-                hover(FORECAST.label, list(self.forecast.values())),
-            ],
+            traces,
             hover_date="7 days to %-d %b %Y",
             margin={
-                "l": 4,
-                "r": LEVEL_NAMES_WIDTH if self.levels else 4,
-                "t": 20 if chart.notes else 4,
-                "b": 4,
+                "l": MARGIN,
+                "r": LEVEL_NAMES_WIDTH if self.levels else MARGIN,
+                "t": NOTE_NUMBERS_HEIGHT if chart.notes else MARGIN,
+                "b": MARGIN,
             },
-            xaxis={"range": [day.isoformat() for day in span]} if span[0] < span[1] else {},
+            xaxis={"range": [first.isoformat(), last.isoformat()]} if first < last else {},
             yaxis={"range": [0, self.top], "showgrid": not self.levels},
-            shapes=[
-                *band_shapes(self.levels, below_strip),
-                *(shading(period, span) for period in periods),
-                *map(note_line, chart.notes),
-            ],
-            annotations=[
-                *(band_names(self.levels[-1], below_strip) if self.levels else ()),
-                *([training_label(periods, span)] if periods else ()),
-                *labels.values(),
-                *map(note_label, enumerate(chart.notes, 1)),
-            ],
+            shapes=shapes,
+            annotations=annotations,
         )
 
     def _traces(self) -> Iterator[tuple[Key | None, Trace]]:
         """From back to front. One without a key needs no explaining."""
         runs = list(stretches(list(self.points.values())))
-        yield Key("Likely range (95%)", "band", "area"), band(runs, "lower95", "upper95", "band")
+        yield LIKELY_RANGE, band(runs, "lower95", "upper95", LIKELY_RANGE.colour)
         if self.detailed:
-            yield Key("50% range", "core", "area"), band(runs, "lower50", "upper50", "core")
+            yield MIDDLE_RANGE, band(runs, "lower50", "upper50", MIDDLE_RANGE.colour)
         if self.forecast:
-            fan = [*list(self.points.values())[-1:], *self.forecast.values()]
-            yield (
-                Key("Forecast range (50% and 95%)", "fan-core", "area"),
-                band([fan], "lower50", "upper50", "fan"),
-            )
+            latest_estimate = list(self.points.values())[-1:]
+            fan = [*latest_estimate, *self.forecast.values()]
+            yield FORECAST_RANGE, band([fan], "lower50", "upper50", "fan")
             yield None, band([fan], "lower95", "upper95", "fan")
-            middle = stroke([(point.day, point.value) for point in fan], FORECAST.colour, "dot", 2.25)
+            middle = stroke([(point.day, point.value) for point in fan], FORECAST.colour, "dot", PLAIN.width)
             yield FORECAST, {**middle, "hoverinfo": "skip"}
         yield from estimate_lines(runs, DETAILED_LINES if self.detailed else PLAIN_LINES)
         if self.detailed:
-            days, values = list(self.published), list(self.published.values())
-            yield (
-                AS_PUBLISHED,
-                line(AS_PUBLISHED.label, days, values, AS_PUBLISHED.colour, AS_PUBLISHED.mark, 1.5),
-            )
-        yield (
-            OFFICIAL,
-            {
-                "x": [day.isoformat() for day in self.official],
-                "y": list(self.official.values()),
-                "mode": "markers",
-                "marker": {"color": colour("ink"), "size": 5 if len(self.official) < CROWDED else 2.5},
-                "cliponaxis": False,
-            },
-        )
+            yield AS_PUBLISHED, self._as_published_line()
+        yield OFFICIAL, self._official_dots()
+
+    def _as_published_line(self) -> Trace:
+        label, shade, dash = AS_PUBLISHED
+        return line(label, list(self.published), list(self.published.values()), shade, dash, width=1.5)
+
+    def _official_dots(self) -> Trace:
+        return {
+            "x": [day.isoformat() for day in self.official],
+            "y": list(self.official.values()),
+            "mode": "markers",
+            "marker": {"color": colour(OFFICIAL.colour), "size": 5 if len(self.official) < CROWDED else 2.5},
+            "cliponaxis": False,
+        }
 
     def _labels(self, drawn: list[Key | None]) -> dict[Key, dict[str, Any]]:
         """A line that finds no room for its name gets an entry in the legend instead."""
@@ -212,6 +215,6 @@ class EstimatesChart:
         }
         points = [*self.points.values(), *self.forecast.values()]
         upper_edge = [(point.day, point.upper95 or point.value) for point in points]
-        labeller = Labeller((self.days[0], self.days[-1]), self.top, 1 - STRIP, [upper_edge, lines[OFFICIAL]])
+        labeller = Labeller(self.span, self.top, 1 - STRIP, [upper_edge, lines[OFFICIAL]])
         placed = {key: labeller.place(key.label, key.colour, lines[key]) for key in lines if key in drawn}
         return {key: label for key, label in placed.items() if label}

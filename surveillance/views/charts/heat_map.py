@@ -1,19 +1,18 @@
 """Age bands by week, as a shaded table. It needs no script, and a screen reader gets the same numbers."""
 
 import math
-from datetime import date
 from typing import NamedTuple
 
 from surveillance.ages import in_words
+from surveillance.figures import figure
 from surveillance.queries.age_bands import AgeBands
 
 SHADES = 6
 
 
 class Cell(NamedTuple):
-    week_end: date
-    value: float | None
-    shade: int | None  # From 0 up to SHADES - 1.
+    shade: str  # From “0” up to SHADES - 1, or “none”.
+    text: str
 
 
 class HeatMap(NamedTuple):
@@ -32,11 +31,11 @@ def heat_map(ages: AgeBands) -> HeatMap:
     bands = [*ages.bands, ages.overall] if ages.overall else ages.bands
     highest = max(band.values.get(week, 0) for band in bands for week in weeks)
 
-    def cell(week: date, value: float | None) -> Cell:
+    def cell(value: float | None) -> Cell:
         if value is None:
-            return Cell(week, value=None, shade=None)
+            return Cell(shade="none", text=figure(None))
         share = value / highest if highest else 0
-        return Cell(week, value, shade=min(math.floor(share * SHADES), SHADES - 1))
+        return Cell(shade=str(min(math.floor(share * SHADES), SHADES - 1)), text=figure(value))
 
-    rows = {in_words(band.age): [cell(week, band.values.get(week)) for week in weeks] for band in bands}
+    rows = {in_words(band.age): [cell(band.values.get(week)) for week in weeks] for band in bands}
     return HeatMap(ages, rows, highest)

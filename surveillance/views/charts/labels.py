@@ -2,17 +2,30 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from surveillance.views.charts.chart import colour
 
 # As shares of a phone's plot. What does not collide there does not collide on a wider screen.
-LETTER_WIDTH, LINE_HEIGHT, CLEARANCE = 0.028, 0.075, 0.03
+LETTER_WIDTH = 0.028
+LINE_HEIGHT = 0.075
+CLEARANCE = 0.03
+# The plot's width is judged in this many steps.
 COLUMNS = 100
 
 Line = Sequence[tuple[date, float]]
+
+
+class Spot(NamedTuple):
+    """Where a label could stand, and the point that it would point to."""
+
+    pointer_length: float
+    base: float
+    centre: int
+    day: date
+    value: float
 
 
 class Labeller:
@@ -21,7 +34,7 @@ class Labeller:
         self._span = span
         self._top = top
         self._ceiling = ceiling
-        self._skyline = np.zeros(COLUMNS + 1)
+        self._skyline = np.zeros(COLUMNS + 1)  # The height of what is drawn, as a share of the axis.
         self._labelled = np.zeros(COLUMNS + 1, bool)  # A pointer from these would cross a label.
         for line in filter(None, drawn):
             columns = np.array([self._column(day) for day, _ in line])
@@ -37,15 +50,16 @@ class Labeller:
     def place(self, text: str, shade: str, line: Line) -> dict[str, Any] | None:
         """Above the point from which its pointer is shortest, or None where there is no room."""
         half = int(np.ceil(len(text) * LETTER_WIDTH * COLUMNS / 2))
-        options = []
+        spots = []
         for day, value in line:
-            centre = min(max(self._column(day), half), COLUMNS - half)
+            column = self._column(day)
+            centre = min(max(column, half), COLUMNS - half)
             base = self._skyline[centre - half : centre + half + 1].max() + CLEARANCE
-            if base + LINE_HEIGHT <= self._ceiling and not self._labelled[self._column(day)]:
-                options.append((base - value / self._top, base, centre, day, value))
-        if not options:
+            if base + LINE_HEIGHT <= self._ceiling and not self._labelled[column]:
+                spots.append(Spot(base - value / self._top, base, centre, day, value))
+        if not spots:
             return None
-        _, base, centre, day, value = min(options)
+        _, base, centre, day, value = min(spots)
         self._skyline[centre - half : centre + half + 1] = base + LINE_HEIGHT
         self._labelled[centre - half : centre + half + 1] = True
         # Near an edge it is set flush with it, and its pointer slants.

@@ -10,6 +10,7 @@ from surveillance.views.charts.training import Period
 
 # Training is shaded along the top, over this share of the height, so that it does not muddy the levels.
 STRIP = 0.07
+LETTERS_A_LINE = 40
 
 
 def shading(period: Period, span: tuple[date, date]) -> dict[str, Any]:
@@ -54,12 +55,11 @@ def note_line(note: Note) -> dict[str, Any]:
     }
 
 
-def note_label(numbered: tuple[int, Note]) -> dict[str, Any]:
+def note_label(number: int, note: Note) -> dict[str, Any]:
     """Just its number, so that notes a few weeks apart do not print over each other."""
-    number, note = numbered
     return {
         "text": str(number),
-        "hovertext": "<br>".join(map(label, wrap(note.text, 40))),
+        "hovertext": "<br>".join(map(label, wrap(note.text, LETTERS_A_LINE))),
         "x": note.day.isoformat(),
         "yref": "paper",
         "y": 1,

@@ -1,5 +1,6 @@
 """The estimates that a chart draws, and the lines and bands that they make."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
 from itertools import groupby, pairwise
@@ -9,7 +10,9 @@ from django.db.models import QuerySet
 
 from surveillance.models import Estimate, PublishedEstimate, Region
 from surveillance.nowcast.catalogue import model_named
-from surveillance.views.charts.chart import Key, Trace, colour, joined, rounded, stroke
+from surveillance.nowcast.rates import Rates
+from surveillance.situation.facts import in_unit
+from surveillance.views.charts.chart import Key, Points, Trace, colour, joined, rounded, stroke
 
 UNAIDED = ", no web signal"
 
@@ -24,23 +27,35 @@ class Point(NamedTuple):
     kind: str
 
 
-def _last_weekday(region: Region) -> int:
-    return (region.week_system.first_weekday - 1) % 7
+class LineStyle(NamedTuple):
+    key: Key
+    width: float
+
+
+def ends_week(day: date, region: Region) -> bool:
+    return (day.weekday() + 1) % 7 == region.week_system.first_weekday
 
 
 def estimated_points(
-    estimates: QuerySet[Estimate], weeks_of: Region | None, latest: date | None
+    estimates: QuerySet[Estimate], unit: str, weeks_of: Region | None, latest: date | None
 ) -> dict[date, Point]:
     """Every day's or, with `weeks_of`, those that end its weeks. The latest is always among them."""
+    rows = estimates.order_by("day").values_list(*Point._fields, "model", "signal_share")
     points = {}
-    for day, *numbers, kind, model, share in estimates.order_by("day").values_list(
-        *Point._fields, "model", "signal_share"
-    ):
-        if weeks_of is None or day == latest or day.weekday() == _last_weekday(weeks_of):
-            if model_named(model).uses_signals and not share:
+    for day, *numbers, kind, model, signal_share in rows:
+        if weeks_of is None or day == latest or ends_week(day, weeks_of):
+            if model_named(model).uses_signals and not signal_share:
                 kind += UNAIDED
-            points[day] = Point._make([day, *map(rounded, numbers), kind])
+            shown = [None if number is None else rounded(in_unit(number, unit)) for number in numbers]
+            points[day] = Point._make([day, *shown, kind])
     return points
+
+
+def official_points(rates: Rates, span: tuple[date, date]) -> dict[date, float]:
+    first, last = span
+    shown = rates[(rates.ends >= first.toordinal()) & (rates.ends <= last.toordinal())]
+    weeks = zip(shown.ends.tolist(), shown.values.tolist(), strict=True)
+    return {date.fromordinal(end): rounded(rate) or 0.0 for end, rate in weeks}
 
 
 def as_published(
@@ -49,9 +64,9 @@ def as_published(
     """What was said of each day, unless that is still the estimate in use."""
     in_use = {day for day, point in points.items() if point.kind.startswith(Estimate.Kind.PUBLISHED)}
     return {
-        day: rounded(value)
-        for day, value in entries.values_list("day", "value")
-        if day not in in_use and (weeks_of is None or day.weekday() == _last_weekday(weeks_of))
+        day: rounded(in_unit(value, unit))
+        for day, value, unit in entries.values_list("day", "value", "unit")
+        if day not in in_use and (weeks_of is None or ends_week(day, weeks_of))
     }
 
 
@@ -60,7 +75,8 @@ def stretches(points: list[Point]) -> Iterator[list[Point]]:
     steps = [(after.day - before.day).days for before, after in pairwise(points)]
     stretch = points[:1]
     for n, step in enumerate(steps):
-        is_weekly = step <= 7 and 7 in (*steps[max(n - 1, 0) : n], *steps[n + 1 : n + 2])
+        neighbouring_steps = steps[max(n - 1, 0) : n] + steps[n + 1 : n + 2]
+        is_weekly = step <= 7 and 7 in neighbouring_steps
         if step > 1 and not is_weekly:
             yield stretch
             stretch = []
@@ -68,17 +84,20 @@ def stretches(points: list[Point]) -> Iterator[list[Point]]:
     yield stretch
 
 
-def estimate_lines(runs: list[list[Point]], styles: dict[str, tuple[Key, float]]) -> list[tuple[Key, Trace]]:
-    """A line for each style. `styles` gives the key and width of each kind of estimate."""
-    paths: dict[tuple[Key, float], list[list[tuple[date, float | None]]]] = {}
+def estimate_lines(runs: list[list[Point]], styles: dict[str, LineStyle]) -> list[tuple[Key, Trace]]:
+    """A line for each style. `styles` gives that of each kind of estimate."""
+
+    def style_of(point: Point) -> LineStyle:
+        return styles.get(point.kind) or styles[point.kind.removesuffix(UNAIDED)]
+
+    paths: dict[LineStyle, list[Points]] = defaultdict(list)
     for run in runs:
-        previous: list[Point] = []
-        for style, group in groupby(
-            run, lambda point: styles.get(point.kind) or styles[point.kind.removesuffix(UNAIDED)]
-        ):
+        # Each part starts from the end of the one before, so that the line has no hole.
+        joint: list[Point] = []
+        for style, group in groupby(run, style_of):
             part = list(group)
-            paths.setdefault(style, []).append([(point.day, point.value) for point in previous + part])
-            previous = part[-1:]
+            paths[style].append([(point.day, point.value) for point in joint + part])
+            joint = part[-1:]
     return [
         (key, {"hoverinfo": "skip", **stroke(joined(parts), key.colour, key.mark, width)})
         for (key, width), parts in paths.items()
@@ -102,10 +121,9 @@ def band(runs: list[list[Point]], lower: str, upper: str, shade: str) -> Trace:
     outlines = []
     for run in runs:
         bounded = [point for point in run if point.lower95 is not None]
-        outlines.append(
-            [(p.day, getattr(p, upper)) for p in bounded]
-            + [(p.day, getattr(p, lower)) for p in bounded[::-1]]
-        )
+        out_along_the_top = [(point.day, getattr(point, upper)) for point in bounded]
+        back_along_the_bottom = [(point.day, getattr(point, lower)) for point in reversed(bounded)]
+        outlines.append(out_along_the_top + back_along_the_bottom)
     points = joined(outlines)
     return {
         "x": [day.isoformat() for day, _ in points],

@@ -20,7 +20,8 @@ def running_training(rates: Rates) -> list[Period]:
     """Of a model that keeps learning from all the official weeks so far."""
     if not len(rates):
         return []
-    first, last = date.fromordinal(rates.ends[0] - 6), date.fromordinal(rates.ends[-1])
+    first = date.fromordinal(rates.ends[0]) - 6 * DAY  # The start of the first week.
+    last = date.fromordinal(rates.ends[-1])
     return [Period("Training period", first, last, "current-fit")]
 
 
@@ -28,11 +29,12 @@ def windowed_training(series: Series, fits: list[Fit]) -> list[Period]:
     """Each fit slides the window forward. That leaves up to three stretches, which do not overlap."""
     if not fits:
         return []
-    first, last = min(fit.first_day for fit in fits), max(fit.last_day for fit in fits)
+    first = min(fit.first_day for fit in fits)
+    last = max(fit.last_day for fit in fits)
     fitted = sorted(series.estimates.filter(kind=Estimate.Kind.FITTED).values_list("day", flat=True))
     periods = []
     if fitted:
-        label = "First training period" + (" (still in use)" if first <= fitted[-1] else "")
+        label = "First training period (still in use)" if first <= fitted[-1] else "First training period"
         periods.append(Period(label, fitted[0], fitted[-1], "first-fit"))
         first = max(first, fitted[-1] + DAY)
         periods.append(Period("Training of earlier fits", fitted[-1] + DAY, first - DAY, "earlier-fits"))
