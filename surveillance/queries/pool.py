@@ -3,10 +3,23 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from surveillance.models import Region, Series
+from surveillance.models import Region, Series, StoredFit
 from surveillance.nowcast.evidence import FitStore, Pool, Profile
 from surveillance.nowcast.rates import Editions
 from surveillance.queries.fingerprint import data_fingerprint
+
+
+class _FitsOfRefreshes:
+    """Lets a command use the shared fits that refreshes have stored, without writing to the database."""
+
+    def load(self, day: int, fingerprint: str) -> bytes | None:
+        return StoredFit.objects.load(day, fingerprint)
+
+    def keep(self, day: int, fingerprint: str, arrays: bytes) -> None:
+        pass
+
+
+READ_ONLY_STORE = _FitsOfRefreshes()
 
 
 def profile_of(series: Series, unit: str) -> Profile:
@@ -25,7 +38,7 @@ def _profile(series: Series, unit: str, time_zones: dict[str, str]) -> Profile:
     return Profile(region.code, series.indicator, unit, area, region.season_week)
 
 
-def load_pool(store: FitStore | None = None, fingerprint: str = "") -> Pool:
+def load_pool(store: FitStore = READ_ONLY_STORE, fingerprint: str = "") -> Pool:
     """`fingerprint` is that of the data, for a caller that has just taken it."""
     return _pool(fingerprint or data_fingerprint(), store)
 
@@ -35,13 +48,12 @@ def pool_published_by(day: int) -> Pool:
     held = {
         profile: editions.published_by(day) for profile, editions in _editions(data_fingerprint()).items()
     }
-    return Pool(
-        {profile: editions.as_they_stood() for profile, editions in held.items() if len(editions.ends)}
-    )
+    stood = {profile: editions.as_they_stood() for profile, editions in held.items() if len(editions.ends)}
+    return Pool(stood, READ_ONLY_STORE)
 
 
 @lru_cache(maxsize=1)
-def _pool(fingerprint: str, store: FitStore | None) -> Pool:
+def _pool(fingerprint: str, store: FitStore) -> Pool:
     return Pool(
         {profile: editions.as_they_stood() for profile, editions in _editions(fingerprint).items()}, store
     )

@@ -10,7 +10,7 @@ from surveillance.nowcast.catalogue import DEFAULT, ModelKind
 from surveillance.nowcast.evidence import Evidence, Outlook, Pool, Question
 from surveillance.nowcast.rates import Cutoff
 from surveillance.queries.evidence import load_evidence
-from surveillance.queries.pool import pool_published_by
+from surveillance.queries.pool import load_pool, pool_published_by
 from surveillance.queries.reference_rates import ReferenceRates, reference_rates
 
 
@@ -24,8 +24,9 @@ class Replayed(NamedTuple):
 def replay(wanted: Iterable[Series], days: Iterable[date], kind: ModelKind = DEFAULT) -> Iterator[Replayed]:
     """A series is left out on a day on which it had too few rates, or none that was recent."""
     references = [(series, reference_rates(series)) for series in wanted]
+    whole_pool = load_pool()
     loaded = [
-        (series, reference, load_evidence(series, reference))
+        (series, reference, load_evidence(series, reference, whole_pool))
         for series, reference in references
         if len(reference.official)
     ]
