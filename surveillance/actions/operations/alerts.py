@@ -4,6 +4,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.mail import send_mail
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from surveillance.actions.operations.groups import ANALYSTS
 from surveillance.models import Alert, Site
@@ -47,5 +48,6 @@ def _send(messages: list[str], addresses: list[str]) -> None:
     body += (
         f"\nEach is sent once. Those still open are under Alerts in the admin: {settings.SITE_URL}/admin/\n"
     )
-    headline = " ".join(messages[0].split())[:HEADLINE_LENGTH]
+    first_sentence = messages[0].partition(". ")[0]
+    headline = Truncator(" ".join(first_sentence.split())).chars(HEADLINE_LENGTH)
     send_mail(subject=f"{name}: {headline}{more}", message=body, from_email=None, recipient_list=addresses)
