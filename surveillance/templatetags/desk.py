@@ -14,7 +14,8 @@ from django.utils import timezone
 from surveillance.actions.operations.groups import ANALYSTS
 from surveillance.classify.keywords import has_keyword
 from surveillance.errors import without_options
-from surveillance.models import Job, Post, PostLabel, Report, Run, TrainedClassifier
+from surveillance.models import IssuedBriefing, Job, Post, PostLabel, Report, Run, TrainedClassifier
+from surveillance.queries.briefings import this_monday, withdrawn_since
 from surveillance.queries.concerns import MANY_ATTEMPTS, concerns
 from surveillance.queries.status import freshness, scheduler_is_alive
 
@@ -47,7 +48,7 @@ class Item(NamedTuple):
 
 @register.inclusion_tag("admin/attention.html")
 def attention(user: User) -> dict[str, object]:
-    items = [*_faults(user), *_concerns(), *_waiting(user), *_to_label(user)]
+    items = [*_faults(user), *_concerns(), *_waiting(user), *_to_correct(user), *_to_label(user)]
     return {"items": sorted(items, key=lambda item: not item.is_fault), "sends_mail": settings.SENDS_MAIL}
 
 
@@ -105,6 +106,18 @@ def _waiting(user: User) -> Iterator[Item]:
         for candidate in candidates.defer("content"):
             url = _page("trainedclassifier_change", candidate.pk)
             yield Item([f"{candidate} is waiting to be adopted or discarded."], "See its scores", url)
+
+
+def _to_correct(user: User) -> Iterator[Item]:
+    """This week's briefings whose figures were withdrawn. Those who were mailed one have not been told."""
+    if not user.has_perm("surveillance.add_issuedbriefing"):
+        return
+    issues = IssuedBriefing.objects.filter(monday=this_monday()).select_related("region").defer("html", "csv")
+    latest = {issue.region: issue for issue in issues.order_by("pk")}
+    for region, issue in latest.items():
+        if withdrawn_since(issue):
+            url = f"{_page('issuedbriefing_add')}?region={region.code if region else ''}"
+            yield Item([f"{issue} has figures that were withdrawn since."], "Issue it again", url)
 
 
 def _to_label(user: User) -> Iterator[Item]:

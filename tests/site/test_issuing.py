@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.core import mail
 from django.utils import timezone
 
-from surveillance.models import IssuedBriefing, Region, Run, Subscription
+from surveillance.models import IssuedBriefing, Region, Report, Run, Subscription
 from tests.site.results import weeks_to
 
 ISSUE = "/admin/surveillance/issuedbriefing/add/"
@@ -56,3 +56,14 @@ def test_it_does_not_wait_for_a_refit_that_has_failed(uploaded, analyst):
     Run.objects.create(kind=Run.Kind.REFRESH, region=england, finished_at=timezone.now(), error="No memory.")
     issue(analyst)
     assert IssuedBriefing.objects.exists()
+
+
+def test_after_an_undo_the_desk_asks_for_it_again_until_that_is_done(uploaded, run, analyst, workers):
+    run("refresh")
+    issue(analyst)
+    assert "Issue it again" not in analyst.get("/admin/").text
+    with workers():
+        analyst.post(f"/admin/surveillance/report/{Report.objects.latest('pk').pk}/change/", {"undo": "1"})
+    assert "Issue it again" in analyst.get("/admin/").text
+    issue(analyst)
+    assert "Issue it again" not in analyst.get("/admin/").text
