@@ -185,3 +185,13 @@ def test_a_mistyped_source_name_is_pointed_out(run, analyst):
         preview("x", week.replace("flu", "a")),
     ):
         assert "starts a new source" not in page
+
+
+def test_the_preview_gives_the_new_and_revised_values(run, analyst):
+    run.load("import_reports", HEADER + "wales,2020-01-06,1.5,per_100k\nwales,2020-01-13,2.5,per_100k")
+    rows = "wales,2020-01-06,1.5,per_100k\nwales,2020-01-13,3.5,per_100k\nwales,2020-01-20,4.5,per_100k"
+    page = upload(analyst, HEADER + rows).text
+    series = "<td>Wales, flu-like illness (wales)</td>"
+    new = f"<tr>{series}<td>20 Jan 2020</td><td>–</td><td>4.5</td></tr>"
+    revised = f"<tr>{series}<td>13 Jan 2020</td><td>2.5</td><td>3.5</td></tr>"
+    assertInHTML(f"<tbody>{new}{revised}</tbody>", page)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
+from heapq import nlargest
 from itertools import groupby
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from surveillance.readers.reports.entries import SeriesKey
 
 ValuesByDay = dict[date, float]
 REGIONS_NAMED = 5
+VALUES_SHOWN = 12
 
 
 @dataclass
@@ -64,6 +66,15 @@ class Kept(NamedTuple):
     offered: float
 
 
+class NewValue(NamedTuple):
+    """A value of the file that is not the one in use."""
+
+    series: str
+    day: date  # For a week, its first.
+    stored: float | None
+    offered: float
+
+
 @dataclass
 class Preview:
     layout: str
@@ -93,6 +104,16 @@ class Preview:
 
     def by_kind(self) -> list[Kind]:
         return [Kind(list(series)) for _, series in groupby(self.changes, lambda change: change.key.kind)]
+
+    def latest_differences(self) -> list[NewValue]:
+        """A chart of many years cannot show one mistyped week."""
+        differences = (
+            NewValue(name, day, stored.get(day), value)
+            for name, (stored, given) in self.series.items()
+            for day, value in given.items()
+            if value != stored.get(day)
+        )
+        return nlargest(VALUES_SHOWN, differences, key=lambda difference: difference.day)
 
     def _held(self) -> str:
         if not self.changes:
