@@ -7,15 +7,16 @@ from surveillance.arrays import Floats
 from surveillance.nowcast.ensemble.record import Record
 from surveillance.nowcast.ensemble.running import earlier, recent_mean
 from surveillance.nowcast.ensemble.track import OFFSET, rates_after, weeks_until_known
+from surveillance.nowcast.pooled.forecasts import EXPECTED_SURPRISE, Distribution
 from surveillance.nowcast.pooled.gaps import zeroed
 
-# The mean distance from the median, in widths, if the widths are right: that of Student's t with 6 degrees.
-EXPECTED_SURPRISE = 0.92
 # One wild week must not widen the bounds for a year.
 MAX_SURPRISE = 5
 HALF_LIFE = 40
 # The widths are trusted as if they had been right for this many weeks more.
 DOUBT = 10
+# The family's errors have set the widths already, so a series' own count only by this power.
+OWN_POWER = 0.5
 # Errors are about equally large at all levels once rates are raised to this power.
 POWER = 0.15
 DEGREES_OF_FREEDOM = 4
@@ -23,9 +24,15 @@ DEGREES_OF_FREEDOM = 4
 
 def widening(record: Record, days: int, estimates: Floats) -> Floats:
     """For each week, the factor by which the widths have lately been too narrow."""
-    foreseen = record.forecasts.after(days).centred_on(estimates)
-    surprise = np.abs(foreseen.surprise(rates_after(record.rates, days))).clip(max=MAX_SURPRISE)
-    return recent_mean(surprise / EXPECTED_SURPRISE, HALF_LIFE, weeks_until_known(days), prior=1, doubt=DOUBT)
+    foreseen, outcomes = record.forecasts.after(days), rates_after(record.rates, days)
+
+    def usual_surprise(distribution: Distribution) -> Floats:
+        sizes = np.abs(distribution.surprise(outcomes)).clip(max=MAX_SURPRISE) / EXPECTED_SURPRISE
+        return recent_mean(sizes, HALF_LIFE, weeks_until_known(days), prior=1, doubt=DOUBT)
+
+    of_history = usual_surprise(foreseen)
+    left_by_sources = usual_surprise(foreseen.centred_on(estimates)) / of_history
+    return of_history**OWN_POWER * left_by_sources
 
 
 def chance_of_rise(record: Record, days: int, estimates: Floats, week_before: Floats) -> Floats:

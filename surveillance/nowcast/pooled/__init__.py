@@ -3,9 +3,10 @@
     archive    each series as it stood on any day
     scale      the common scale, and wild values
     features   what a series says of itself;  peers: what its family says
-    ridge, network    the two members
-    fitting    when the shared fit is remade, and from which rows
-    forecaster the way in
+    design     those as a table;  bends: their kinks and products
+    ridge, network    the two members;  shared_fit: both, fitted to all series
+    feedback   the correction by the family's latest errors
+    forecaster the way in: when the fit is remade, and from which rows
 
 An *origin* is a series' latest official week. A *moment* is an origin and the day on which it is looked at.
 """

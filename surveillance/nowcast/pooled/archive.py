@@ -51,6 +51,8 @@ class Archive:
         # Each week of each series, on the day on which it first came out.
         self.releases = Moments(ends[is_first], published[is_first])
         self.released_by = owners[is_first]
+        self._release_row = np.full(len(self._latest), -1)
+        self._release_row[cells[is_first]] = np.arange(len(self.released_by))
 
     def _cells(self, series: Ints, ends: Ints) -> Ints:
         cells: Ints = series * self._weeks + ((ends - self._first_end) // 7).clip(0, self._weeks - 1)
@@ -75,6 +77,11 @@ class Archive:
         """Like `windows`, with each rate as it first came out."""
         cells = self._cells(*self._grid(moments, weeks))
         return np.where(self._first_day[cells] <= moments.days[:, None, None], self._earliest[cells], np.nan)
+
+    def release_rows(self, moments: Moments, weeks: int) -> Ints:
+        """Like `windows`, with each week's place among the `releases`, or -1 where it was not out."""
+        cells = self._cells(*self._grid(moments, weeks))
+        return np.where(self._first_day[cells] <= moments.days[:, None, None], self._release_row[cells], -1)
 
     def _grid(self, moments: Moments, weeks: int) -> tuple[Ints, Ints]:
         return np.arange(self.size)[:, None], moments.origins[:, None, None] - 7 * np.arange(weeks)

@@ -14,3 +14,12 @@ def take(table: Table, rows: Any) -> Table:
 
 def joined(tables: Sequence[Table]) -> Table:
     return type(tables[0])(*(np.concatenate(columns) for columns in zip(*tables, strict=True)))
+
+
+def blank_like(table: Table, rows: int) -> Table:
+    return type(table)(*(np.zeros((rows, *column.shape[1:])) for column in table))
+
+
+def put(table: Table, rows: Any, values: Table) -> None:
+    for column, new in zip(table, values, strict=True):
+        column[rows] = new

@@ -6,6 +6,7 @@ import numpy as np
 
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.pooled import calendar
+from surveillance.nowcast.pooled.bends import bends
 from surveillance.nowcast.pooled.features import HORIZONS, Own
 from surveillance.nowcast.pooled.peers import SHARED_MOVES, SHARED_POSITIONS, Peers, departure
 from surveillance.nowcast.pooled.scale import Scale
@@ -26,6 +27,7 @@ class Design(NamedTuple):
     step: Floats
     moves: Floats  # Recent changes, and their products with other things.
     positions: Floats  # Slower things, which tell the seasons apart and so are easily overlearned.
+    bends: Floats  # For the ridge alone.
     holidays: Floats
     season: Floats
     context: Floats  # What kind of series it is, which has no direction.
@@ -62,6 +64,7 @@ def design(own: Own, peers: Peers, origins: Ints, season_week: int) -> Design:
         step=stacked([own.step]),
         moves=stacked(moves),
         positions=stacked(positions),
+        bends=stacked(bends(own.moves | own.positions, peers.features, own.context["roughness"], season)),
         holidays=np.broadcast_to(holidays, (*shape, holidays.shape[-1])),
         season=stacked(season),
         context=stacked([*own.context.values(), peers.trust]),

@@ -1,13 +1,14 @@
 """Series of one indicator in one area, which are each other's peers."""
 
-from functools import cached_property
+from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 
 from surveillance.arrays import Ints
 from surveillance.nowcast.evidence import Profile
 from surveillance.nowcast.pooled.archive import Archive, Moments
-from surveillance.nowcast.pooled.columns import joined, take
+from surveillance.nowcast.pooled.columns import blank_like, joined, put, take
 from surveillance.nowcast.pooled.design import Design, design
 from surveillance.nowcast.pooled.features import own_features
 from surveillance.nowcast.pooled.peers import Offered, offered, peer_features
@@ -30,22 +31,31 @@ class Family:
         self._days = np.unique(np.concatenate([editions.published for editions in members.values()]))
         # Each region's refresh asks about the same moments.
         self._offers: dict[tuple[int, int], Offered] = {}
+        self._at_release: Design | None = None
+        self._is_designed = np.zeros(len(self.archive.released_by), bool)
 
-    @cached_property
-    def at_release(self) -> Design:
-        """A row for each of the archive's releases."""
-        moments, places = self.archive.releases.distinct()
+    def at_release(self, rows: Ints) -> Design:
+        """For these of the archive's releases, each of which is worked out once."""
+        new = rows[~self._is_designed[rows]]
+        for done, block in self._design_releases(new):
+            if self._at_release is None:
+                self._at_release = blank_like(block, len(self._is_designed))
+            put(self._at_release, done, block)
+        self._is_designed[new] = True
+        return take(cast(Design, self._at_release), rows)
+
+    def _design_releases(self, rows: Ints) -> Iterator[tuple[Ints, Design]]:
+        """Some of the rows at a time. Those of one moment share their peers' features."""
+        moments, places = take(self.archive.releases, rows).distinct()
         is_other = ~np.eye(self.archive.size, dtype=bool)
-        designs, rows, first = [], [], 0
+        first = 0
         for piece in _pieces(moments, self.archive.size):
             own = own_features(self.archive, piece, self._season_week)
             offers = self._remember(piece, offered(own))
             block = design(own, peer_features(offers, offers, is_other), piece.origins, self._season_week)
-            inside = np.flatnonzero((places >= first) & (places < first + len(piece.days)))
-            designs.append(take(block, (places[inside] - first, self.archive.released_by[inside])))
-            rows.append(inside)
+            inside = (places >= first) & (places < first + len(piece.days))
+            yield rows[inside], take(block, (places[inside] - first, self.archive.released_by[rows[inside]]))
             first += len(piece.days)
-        return take(joined(designs), np.argsort(np.concatenate(rows)))
 
     def design_of(self, profile: Profile, editions: Editions, moments: Moments) -> Design:
         """A row for each moment. The series need not be a member: a whole made from its parts is not."""

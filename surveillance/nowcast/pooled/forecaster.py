@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import RLock
 
 import numpy as np
@@ -14,9 +14,10 @@ from surveillance.nowcast.evidence import Evidence, Pool, Profile
 from surveillance.nowcast.fingerprints import fit_fingerprint
 from surveillance.nowcast.pooled.archive import Moments
 from surveillance.nowcast.pooled.columns import joined, take
-from surveillance.nowcast.pooled.design import rounded
+from surveillance.nowcast.pooled.design import Design, rounded
 from surveillance.nowcast.pooled.family import Family
 from surveillance.nowcast.pooled.features import HORIZONS
+from surveillance.nowcast.pooled.feedback import RecentSurprises, corrected
 from surveillance.nowcast.pooled.forecasts import Forecasts
 from surveillance.nowcast.pooled.shared_fit import Examples, SharedFit
 from surveillance.nowcast.rates import NEVER, Editions
@@ -62,6 +63,7 @@ class Forecaster:
         for profile in sorted(pool.series):
             members[_family_of(profile, pool.series[profile])][profile] = pool.series[profile]
         self._families = {key: Family(series) for key, series in members.items()}
+        self._surprises = {key: self._surprises_of(family) for key, family in self._families.items()}
         released = [family.archive.releases.days for family in self._families.values()]
         self._fit_days = fit_days(np.concatenate(released)) if released else np.empty(0, np.int64)
 
@@ -75,17 +77,38 @@ class Forecaster:
             return take(self._answered[key], places)
 
     def _forecasts(self, profile: Profile, editions: Editions, moments: Moments) -> Forecasts:
-        """The moments are in order."""
-        family = self._families.get(_family_of(profile, editions)) or Family({profile: editions})
+        key = _family_of(profile, editions)
+        if key in self._families:
+            family, surprises = self._families[key], self._surprises[key]
+        else:
+            family = Family({profile: editions})
+            surprises = self._surprises_of(family)
+        # First, because it works out the peers' features along the way.
+        recent = surprises.at(moments)
         design = family.design_of(profile, editions, moments)
-        fit_numbers = np.searchsorted(self._fit_days, moments.origins, "right") - 1
+        return corrected(self._by_fits(design, profile, moments.origins), recent)
+
+    def _surprises_of(self, family: Family) -> RecentSurprises:
+        return RecentSurprises(family.archive, partial(self._at_release, family))
+
+    def _at_release(self, family: Family, rows: Ints) -> Forecasts:
+        """Of these of the family's releases, which are in order."""
+        design, origins = family.at_release(rows), family.archive.releases.origins[rows]
+        return joined(
+            [
+                self._by_fits(take(design, own), family.profiles[owner], origins[own])
+                for owner, own in _runs(family.archive.released_by[rows])
+            ]
+        )
+
+    def _by_fits(self, design: Design, profile: Profile, origins: Ints) -> Forecasts:
+        """The origins are in order."""
         parts = []
-        for number in np.unique(fit_numbers).tolist():
-            rows = take(design, fit_numbers == number)
+        for number, rows in _runs(np.searchsorted(self._fit_days, origins, "right") - 1):
             if number < 0:
-                parts.append(Forecasts.unchanged(rows))
+                parts.append(Forecasts.unchanged(take(design, rows)))
             else:
-                parts.append(self._fit(int(self._fit_days[number])).forecast(rows, profile))
+                parts.append(self._fit(int(self._fit_days[number])).forecast(take(design, rows), profile))
         return joined(parts)
 
     def _fit(self, day: int) -> SharedFit:
@@ -119,6 +142,13 @@ def _family_of(profile: Profile, editions: Editions) -> tuple[object, ...]:
     return profile.area, profile.indicator, profile.season_week, int(editions.ends[0]) % 7
 
 
+def _runs(ascending: Ints) -> Iterator[tuple[int, slice]]:
+    """Each value, and the rows that have it."""
+    values, firsts, counts = np.unique(ascending, return_index=True, return_counts=True)
+    for value, first, count in zip(values.tolist(), firsts.tolist(), counts.tolist(), strict=True):
+        yield value, slice(first, first + count)
+
+
 def examples(family: Family, day: int) -> Iterator[Examples]:
     """Each origin as it looked when it came out, and the changes that followed as they stood on `day`."""
     archive = family.archive
@@ -126,13 +156,12 @@ def examples(family: Family, day: int) -> Iterator[Examples]:
     rows = np.flatnonzero((released <= day) & (origins > day - TRAINING_DAYS))
     if not len(rows):
         return
-    design, owners = take(family.at_release, rows), archive.released_by[rows]
+    design, owners = family.at_release(rows), archive.released_by[rows]
     later = archive.standing(owners[:, None], origins[rows, None] + 7 * HORIZONS, day)
     changes = rounded((design.scale.levels(later) - design.level).clip(-MAX_CHANGE, MAX_CHANGE))
     height = (design.scale.rates(design.level) / design.high)[:, 0].clip(0, 1.5) + 0.04
     recency = 0.5 ** ((day - origins[rows]) / HALF_LIFE_DAYS)
     weights = height**HIGH_WEEK_POWER * recency * len(rows) ** (FAMILY_POWER - 1)
-    for owner in np.unique(owners).tolist():
-        own = slice(*np.searchsorted(owners, [owner, owner + 1]))
+    for owner, own in _runs(owners):
         settled = np.minimum(np.arange(1, len(weights[own]) + 1) / SETTLING_WEEKS, 1)
         yield Examples(family.profiles[owner], take(design, own), changes[own], weights[own] * settled)

@@ -12,6 +12,8 @@ from surveillance.nowcast.pooled.scale import Scale
 
 # Even the week that has just been reported is not known exactly. This is its width over next week's.
 WIDTH_AT_ORIGIN = 0.3
+# The mean distance from the median, in widths, if the widths are right: that of Student's t with 6 degrees.
+EXPECTED_SURPRISE = 0.92
 
 
 class Distribution(NamedTuple):

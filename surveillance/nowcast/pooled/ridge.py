@@ -6,14 +6,14 @@ from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.pooled.design import Design
 from surveillance.nowcast.pooled.features import HORIZONS
 
-PENALTY = 0.5
+PENALTY = 0.3
 # A row with errors of this size has a weight of 1. A smooth series' rows weigh more, and so are shrunk less.
 USUAL_ERROR = 0.07
 # The rows of a season are much alike, so beyond about this many they add little, and the penalty grows.
 FEW_ROWS = 3000
 AREA_PENALTY = 1.0
 # Smaller features are shrunk harder by the one penalty.
-POSITION_SIZE, HOLIDAY_SIZE, SEASON_SIZE = 0.25, 0.1, 0.02
+POSITION_SIZE, HOLIDAY_SIZE, SEASON_SIZE = 0.15, 0.3, 0.03
 ROUNDS = 2
 
 
@@ -21,6 +21,7 @@ def _common(design: Design) -> Floats:
     return np.hstack(
         [
             design.moves,
+            design.bends,
             POSITION_SIZE * design.positions,
             HOLIDAY_SIZE * design.holidays,
             SEASON_SIZE * design.season,

@@ -1,4 +1,4 @@
-"""Both members, fitted once for all of a site's series."""
+"""The ridge, and the networks that learn what it leaves, fitted once for all of a site's series."""
 
 import io
 from dataclasses import dataclass
@@ -18,8 +18,9 @@ from surveillance.nowcast.pooled.forecasts import Forecasts
 from surveillance.nowcast.pooled.gaps import zeroed
 from surveillance.nowcast.pooled.ridge import fit_ridge, ridge_changes
 
-NETWORK_SHARE = 0.55
-# Where the members disagree, the future is less sure. This much of their gap is added to the widths.
+# The networks have seen few winters, so only this much of their correction is taken.
+NETWORK_SHARE = 0.3
+# Where they would correct much, the future is less sure. This much of the correction is added to the widths.
 DISAGREEMENT = 0.7
 # The networks should spend themselves on the weeks that people look at.
 HORIZON_WEIGHTS = np.array([1, 1, 1, 1, 0.5, 0.3, 0.1, 0.05, 0.05, 0.05])
@@ -64,8 +65,13 @@ class SharedFit:
         # The products are small, and their last digits must not depend on the number of cores.
         with THREADS.limit(limits=1):
             coefficients = fit_ridge(design, changes, weights, row_areas)
+            linear = [
+                ridge_changes(coefficients[area], examples.design)
+                for examples, area in zip(series, area_numbers, strict=True)
+            ]
+            left = zeroed(rounded(changes - np.concatenate(linear)))
             standardised = ((inputs - centre) / spread).clip(-MAX_INPUT, MAX_INPUT)
-            layers = network.train(standardised, zeroed(changes) / units, importance, weights)
+            layers = network.train(standardised, left / units, importance, weights)
         return cls(areas, traits, coefficients, centre, spread, layers)
 
     def forecast(self, design: Design, profile: Profile) -> Forecasts:
@@ -73,9 +79,9 @@ class SharedFit:
         linear = ridge_changes(self.coefficients[area], design)
         inputs = (_inputs(design, profile, self.traits) - self.centre) / self.spread
         outputs = network.predict(self.layers, inputs.clip(-MAX_INPUT, MAX_INPUT))
-        learned, below, above = (design.error_unit * values for values in outputs)
-        median = design.level + NETWORK_SHARE * learned + (1 - NETWORK_SHARE) * linear
-        doubt = DISAGREEMENT * (learned - linear)
+        correction, below, above = (design.error_unit * values for values in outputs)
+        median = design.level + linear + NETWORK_SHARE * correction
+        doubt = DISAGREEMENT * correction
         return Forecasts(
             design.high, design.swing, design.level, median, np.hypot(below, doubt), np.hypot(above, doubt)
         )
