@@ -7,7 +7,7 @@ import numpy as np
 
 from surveillance.arrays import Ints
 from surveillance.nowcast.ensemble.group import Group
-from surveillance.nowcast.ensemble.running import RECORD_WEEKS
+from surveillance.nowcast.ensemble.running import RECORD_WEEKS, SETTLING_WEEKS
 from surveillance.nowcast.ensemble.sweep import Sweep, Target
 from surveillance.nowcast.evidence import (
     Answer,
@@ -71,7 +71,7 @@ class EnsembleModel:
         regions = (self.evidence, *self.evidence.related)
         first = min(int(region.editions.ends[0]) for region in regions)
         if not self.evidence.signals:
-            first = max(first, int(origins.min()) - 7 * (RECORD_WEEKS + int(HORIZONS[-1])))
+            first = max(first, int(origins.min()) - 7 * (RECORD_WEEKS + SETTLING_WEEKS + int(HORIZONS[-1])))
         return np.arange(origins.max(), first - 1, -7)[::-1]
 
     def _targets(self, questions: list[Question], origins: Ints) -> Iterator[Target]:

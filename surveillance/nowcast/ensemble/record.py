@@ -1,5 +1,7 @@
 """A series' first releases on a grid of weeks, and what its rates alone foresaw as each came out."""
 
+from functools import cached_property
+
 import numpy as np
 
 from surveillance.arrays import Floats, Ints
@@ -36,13 +38,22 @@ class Record:
         found = [forecaster.forecasts(evidence.profile, evidence.editions, moments)] if out.any() else []
         self.forecasts = take(joined([blank, *found]), np.cumsum(out) * out)
 
+    @cached_property
+    def settled(self) -> Floats:
+        """Each rate as it stood SETTLING_WEEKS after it came out."""
+        return self._as_seen_from(self)[1]
+
     def track(self, power: float, seen_from: "Record") -> Track:
-        """With only the editions that were out by the time of the other series' own."""
-        next_release = np.fmin.accumulate(seen_from.released[::-1])[::-1]
+        rates, settled = self._as_seen_from(seen_from)
+        return Track(self.ends, rates, settled, self.typical, self.forecasts.after(7).rates, power)
+
+    def _as_seen_from(self, other: "Record") -> tuple[Floats, Floats]:
+        """The first and the settled rates, in the editions that were out by the time of the other's own."""
+        next_release = np.fmin.accumulate(other.released[::-1])[::-1]
         rates = np.where(self.released <= next_release, self.rates, np.nan)
         settled_on = np.nan_to_num(earlier(next_release, -SETTLING_WEEKS))
         settled = np.where(np.isnan(rates), np.nan, self.evidence.editions.standing(self.ends, settled_on))
-        return Track(self.ends, rates, settled, self.typical, self.forecasts.after(7).rates, power)
+        return rates, settled
 
 
 def _tamed(rates: Floats) -> Floats:

@@ -50,11 +50,14 @@ def running_mean(values: Floats, half_life: float, delay: int = 0, weights: Floa
     return ratio(running_sum(values * counted, half_life, delay), running_sum(counted, half_life, delay))
 
 
-def recent_mean(values: Floats, half_life: float, delay: int, prior: float, doubt: float) -> Floats:
+def recent_mean(
+    values: Floats, half_life: float, delay: int, prior: float, doubt: float, weights: Floats | float = 1
+) -> Floats:
     """A fading mean of one column's last RECORD_WEEKS, as if `doubt` more weeks had shown `prior`."""
-    known, weights = earlier(values, delay), fading(RECORD_WEEKS, half_life)
-    total = np.convolve(zeroed(known), weights)[: len(values)]
-    count = np.convolve(np.isfinite(known), weights)[: len(values)]
+    weighted, by_age = values * weights, fading(RECORD_WEEKS, half_life)
+    counted = np.where(np.isfinite(weighted), weights, 0)
+    total = np.convolve(zeroed(earlier(weighted, delay)), by_age)[: len(values)]
+    count = np.convolve(zeroed(earlier(counted, delay)), by_age)[: len(values)]
     return ratio(total + doubt * prior, count + doubt)
 
 

@@ -5,7 +5,7 @@ from scipy.special import stdtr
 
 from surveillance.arrays import Floats
 from surveillance.nowcast.ensemble.record import Record
-from surveillance.nowcast.ensemble.running import earlier, recent_mean
+from surveillance.nowcast.ensemble.running import SETTLING_WEEKS, earlier, recent_mean
 from surveillance.nowcast.ensemble.track import OFFSET, rates_after, weeks_until_known
 from surveillance.nowcast.pooled.forecasts import EXPECTED_SURPRISE, Distribution
 from surveillance.nowcast.pooled.gaps import zeroed
@@ -13,8 +13,9 @@ from surveillance.nowcast.pooled.gaps import zeroed
 # One wild week must not widen the bounds for a year.
 MAX_SURPRISE = 5
 HALF_LIFE = 40
+MAX_HEIGHT = 1.5
 # The widths are trusted as if they had been right for this many weeks more.
-DOUBT = 10
+DOUBT = 8
 # The family's errors have set the widths already, so a series' own count only by this power.
 OWN_POWER = 0.5
 # Errors are about equally large at all levels once rates are raised to this power.
@@ -24,11 +25,14 @@ DEGREES_OF_FREEDOM = 4
 
 def widening(record: Record, days: int, estimates: Floats) -> Floats:
     """For each week, the factor by which the widths have lately been too narrow."""
-    foreseen, outcomes = record.forecasts.after(days), rates_after(record.rates, days)
+    foreseen, outcomes = record.forecasts.after(days), rates_after(record.settled, days)
+    delay = weeks_until_known(days) + SETTLING_WEEKS
+    # Summer's errors say little of winter's, when the bounds matter.
+    weights = np.sqrt((record.rates / foreseen.high[:, 0]).clip(max=MAX_HEIGHT) + OFFSET)
 
     def usual_surprise(distribution: Distribution) -> Floats:
         sizes = np.abs(distribution.surprise(outcomes)).clip(max=MAX_SURPRISE) / EXPECTED_SURPRISE
-        return recent_mean(sizes, HALF_LIFE, weeks_until_known(days), prior=1, doubt=DOUBT)
+        return recent_mean(sizes, HALF_LIFE, delay, prior=1, doubt=DOUBT, weights=weights)
 
     of_history = usual_surprise(foreseen)
     left_by_sources = usual_surprise(foreseen.centred_on(estimates)) / of_history

@@ -10,17 +10,20 @@ import numpy as np
 
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.pooled.archive import Archive, Moments
+from surveillance.nowcast.pooled.columns import blank_like, put, take
 from surveillance.nowcast.pooled.features import HORIZONS, NEAR
-from surveillance.nowcast.pooled.forecasts import EXPECTED_SURPRISE, Forecasts
+from surveillance.nowcast.pooled.forecasts import EXPECTED_SURPRISE, Distribution, Forecasts
 from surveillance.nowcast.pooled.gaps import fading, zeroed
 
 WEEKS, HALF_LIFE = 12, 3
 # In widths. One wild rate must not speak for its family.
 MAX_SURPRISE = 3.5
 # Widths that were learned from past weeks are this much too narrow for new ones.
-USUAL_WIDENING = 1.15
+USUAL_WIDENING = 1.2
 # That is trusted as if so many more weeks had shown it.
 DOUBT = 1.5
+# The later weeks of a forecast rest more on the few winters that were seen, and fall shorter still.
+BY_HORIZON = HORIZONS.clip(max=NEAR) ** 0.08
 # This much of the last week's surprise comes again.
 PERSISTENCE = 0.1
 # How much of the correction each horizon takes. These weeks say little of one that is months away.
@@ -28,29 +31,33 @@ REACH = np.minimum(NEAR / HORIZONS, 1)
 
 
 class RecentSurprises:
-    """How many widths each series' first releases lay above the forecasts of the week before."""
+    """How many widths each series' rates lay above the forecasts of the week before."""
 
     def __init__(self, archive: Archive, forecast_at_release: Callable[[Ints], Forecasts]) -> None:
-        self._forecast_at_release = forecast_at_release
-        self._archive = archive
-        ends, days = archive.releases
-        self._outcomes = archive.standing(archive.released_by, ends, days)
-        # They are worked out when first asked for, as a night needs only the last few years.
-        self._surprises = np.full(len(ends), np.nan)
-        self._is_known = np.zeros(len(ends), bool)
+        self._archive, self._forecast_at_release = archive, forecast_at_release
+        # They are made when first asked for, as a night needs only the last few years.
+        releases = len(archive.released_by)
+        self._next_week = blank_like(Forecasts.unknown().after(7), releases)
+        self._is_made = np.zeros(releases, bool)
 
     def at(self, moments: Moments) -> Floats:
-        """[moments, series, WEEKS], from the origin backwards. NaN where a week was not out."""
-        rows = self._archive.release_rows(moments, WEEKS + 1)
-        is_tested = (rows[..., :-1] >= 0) & (rows[..., 1:] >= 0)
-        tested = rows[..., :-1][is_tested]
-        new = np.unique(tested[~self._is_known[tested]])
+        """[moments, series, WEEKS], from the origin backwards. NaN where either week was not out.
+
+        The rates are as they stood: the noise of a first release is no fault of the forecast.
+        """
+        releases = self._archive.release_rows(moments, WEEKS + 1)[..., 1:]
+        rates = self._archive.windows(moments, WEEKS)
+        is_tested = (releases >= 0) & np.isfinite(rates)
+        surprises = np.full(rates.shape, np.nan)
+        surprises[is_tested] = self._foreseen_at(releases[is_tested]).surprise(rates[is_tested])
+        return surprises
+
+    def _foreseen_at(self, releases: Ints) -> Distribution:
+        new = np.unique(releases[~self._is_made[releases]])
         if len(new):
-            # A series' releases stand in the order of its weeks.
-            foreseen = self._forecast_at_release(new - 1).after(7)
-            self._surprises[new] = foreseen.surprise(self._outcomes[new])
-            self._is_known[new] = True
-        return np.where(is_tested, self._surprises[rows[..., :-1]], np.nan)
+            put(self._next_week, new, self._forecast_at_release(new).after(7))
+            self._is_made[new] = True
+        return take(self._next_week, releases)
 
 
 def corrected(forecasts: Forecasts, surprises: Floats) -> Forecasts:
@@ -62,7 +69,7 @@ def corrected(forecasts: Forecasts, surprises: Floats) -> Forecasts:
     weights = fading(WEEKS, HALF_LIFE)
     sizes = (np.abs(capped).sum(1) * share) @ weights / EXPECTED_SURPRISE
     widening = (sizes + DOUBT * USUAL_WIDENING) / ((reported * share) @ weights + DOUBT)
-    factors = USUAL_WIDENING + REACH * (widening[:, None] - USUAL_WIDENING)
+    factors = BY_HORIZON * (USUAL_WIDENING + REACH * (widening[:, None] - USUAL_WIDENING))
 
     last_surprise = capped[..., 0].sum(1) * share[:, 0]
     widths = (forecasts.below + forecasts.above) / 2
