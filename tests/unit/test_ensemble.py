@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from surveillance.nowcast.ensemble import running
+from surveillance.nowcast.ensemble.gauge import Gauge, Gauged, filtered_changes
 from surveillance.nowcast.ensemble.term_models import Regression
-from surveillance.nowcast.ensemble.track import rates_after
+from surveillance.nowcast.ensemble.track import Track, rates_after
 from surveillance.nowcast.ensemble.weighing import Judge
 from surveillance.nowcast.rates import Cutoff, Editions
 
@@ -48,22 +49,51 @@ def judged(needed):
     return Judge(np.ones(truth.shape), first=truth, settled=truth, delay=1)
 
 
-def test_a_source_is_followed_only_once_it_has_been_right_more_often_than_luck_allows():
+def test_a_source_is_followed_as_far_as_the_errors_that_it_saved_prove_it():
     needed = np.resize([0.1, -0.1], 10)
-    trust = judged(needed).trust(needed[:, None])
-    assert trust[:3].tolist() == [0, 0, 0]
-    assert 0 < trust[3] < trust[5] < 1
-    assert trust[6:].tolist() == [1, 1, 1, 1]
+    # It saves a quarter of the usual error each week, so it has three quarters after three.
+    trust = judged(needed).trust(needed[:, None] / 4)
+    assert trust[:4].tolist() == [0, 0, 0, 0]
+    assert trust[[4, 6]] == pytest.approx([0.23, 0.69], abs=0.01)
+    assert trust[8:].tolist() == [1, 1]
 
 
-def test_a_source_that_is_right_half_the_time_is_never_followed():
-    assert not judged(np.resize([0.1, -0.1], 200)).trust(np.full((200, 1), 0.1)).any()
+def test_a_source_that_only_adds_noise_is_never_followed():
+    assert not judged(np.resize([0.1, 0.1, -0.1, -0.1], 200)).trust(np.resize([-0.2, 0.2], (200, 1))).any()
+
+
+def test_a_source_with_a_long_good_record_is_dropped_within_months_of_going_wrong():
+    needed = np.resize([0.1, -0.1], 200)
+    trust = judged(needed).trust(np.r_[needed[:160], -needed[160:]][:, None])
+    assert trust[160] == 1
+    assert not trust[178:].any()
+
+
+def test_a_gauge_finds_the_line_between_its_term_and_the_rate():
+    y = np.array([[30.0, -10, -20]])  # They vary so much that the usual slope counts for nothing.
+    X, same = np.dstack([2 * y, -y]), np.ones((1, 3))
+    found = Gauge.fit(X, np.array([[5.0, 5]]), y, same, age=0 * same, correlation=np.array([[1.0, 0]]))
+    gauged = found.read(np.array([[[5 + 2 * 34.0, 99]]]))
+    assert gauged.rises[0] / gauged.slope[0] == pytest.approx([4, 4], abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("rise", "doubt", "followed"),
+    [(0.2, 0.2, 1 / 2), (0.2, 0.4, 4 / 5), (0.2, 0, 0), (4, 0.2, 0.024)],
+    ids=["as sure as history", "history is unsure", "history is sure", "a scare"],
+)
+def test_a_gauge_is_followed_by_its_share_of_the_precision(rise, doubt, followed):
+    one = np.ones(1)
+    track = Track(ends=np.array([7]), rates=one, settled=one, typical=one, foreseen=one, power=0)
+    gauged = Gauged(rises=np.array([[rise]]), slope=np.ones((1, 1)))
+    change = filtered_changes(gauged, track, foreseen=0 * one, doubt=doubt * one, days=7)
+    assert change.item() / rise == pytest.approx(followed, abs=1e-3)
 
 
 def test_the_member_that_was_right_gets_the_weight_and_a_silent_one_none():
     members = np.tile([1.2, 1.0, NAN], (9, 1, 1))
-    weights = judged([0.2] * 9).member_weights(members)[:, 0]
-    assert weights[0].tolist() == [0.5, 0.5, 0]
+    weights = judged([0.2] * 9).member_weights(members, standing=np.array([1, 3, 1]))[:, 0]
+    assert weights[0].tolist() == [0.25, 0.75, 0]
     assert weights[-1] == pytest.approx([1, 0, 0], abs=1e-5)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from surveillance.nowcast.evidence import Pool, Profile
-from surveillance.nowcast.pooled import calendar, forecaster, network
+from surveillance.nowcast.pooled import calendar, feedback, forecaster, network
 from surveillance.nowcast.pooled.archive import Archive, Moments
 from surveillance.nowcast.pooled.features import HORIZONS, own_features
 from surveillance.nowcast.pooled.forecasts import Forecasts
@@ -138,6 +138,34 @@ def test_a_window_between_two_horizons_mixes_them():
     forecasts = Forecasts(high=one, swing=one, level=0 * one, median=weeks, below=weeks, above=2 * weeks)
     assert [forecasts.after(days).median.item() for days in (3, 14, 49)] == pytest.approx([3 / 7, 2, 7])
     assert forecasts.after(14).above.item() == 4
+
+
+def flat_forecasts(rows):
+    """No change from a rate of 1, with widths of 0.1."""
+    one, each = np.ones((rows, 1)), np.ones((rows, len(HORIZONS)))
+    return Forecasts(high=one, swing=one, level=one, median=each, below=each / 10, above=each / 10)
+
+
+def test_a_surprise_needs_both_its_weeks_and_goes_by_the_rate_as_it_stood():
+    one_width_up = Scale(np.ones(1), np.ones(1)).rates(np.array([1.1])).item()
+    revised = editions((0, 1, 5), (1, 1, 5), (1, one_width_up, 12), (2, 1, 5))
+    with_gap = editions((0, 1, 5), (2, 1, 5))
+    surprises = feedback.RecentSurprises(Archive([revised, with_gap]), lambda rows: flat_forecasts(len(rows)))
+    np.testing.assert_allclose(surprises.at(moment(1, 5))[0, :, :2], [[0, NAN], [NAN, NAN]], atol=1e-9)
+    np.testing.assert_allclose(surprises.at(moment(2, 5))[0, :, :3], [[0, 1, NAN], [NAN] * 3], atol=1e-9)
+
+
+def test_a_familys_surprise_moves_and_widens_the_near_weeks_most():
+    surprises = np.full((2, 3, feedback.WEEKS), NAN)
+    surprises[1, :, 0] = 2.3, 2.3, 2.3
+    unaided, surprised = np.transpose(feedback.corrected(flat_forecasts(2), surprises)[3:], (1, 0, 2))
+    median, below, _ = unaided
+    assert [median[0], below[0]] == pytest.approx([1, 0.12])
+    median, below, _ = surprised
+    # Three series count for 3/4 of a week, and were 2.5 times as far out as they should be.
+    assert median[0] == pytest.approx(1 + 0.1 * 0.75 * 2.3 * 0.1)
+    assert below[0] == pytest.approx(0.1 * (0.75 * 2.5 + 1.5 * 1.2) / (0.75 + 1.5))
+    assert (surprised / unaided)[1, -1] < 1.06
 
 
 def test_a_young_site_refits_as_its_weeks_double_and_then_each_september():

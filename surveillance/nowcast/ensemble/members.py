@@ -1,12 +1,15 @@
 """A source's members: regressions that join what it reads with what history foresaw."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from surveillance.arrays import Floats, Ints
+from surveillance.nowcast.ensemble.gauge import filtered_changes
 from surveillance.nowcast.ensemble.panel import Panel
 from surveillance.nowcast.ensemble.running import earlier, running_mean, usual
+from surveillance.nowcast.ensemble.term_models import Reading
 from surveillance.nowcast.ensemble.track import Track, weeks_until_known
 from surveillance.nowcast.pooled.calendar import days_from_new_year
 from surveillance.nowcast.pooled.features import Features
@@ -21,27 +24,50 @@ NARROW, WIDE = 4, 18
 MAX_ERROR, MAX_CHANGE = 0.6, 0.7
 # Days from New Year's Day: Christmas itself, the holiday week, and the return to work and school.
 HOLIDAY_SPANS = ((-8, -5), (-4, 1), (2, 10))
+# The regressions have much to learn. After this many weeks, each has a quarter of a gauge's standing.
+LEARNING_WEEKS = 20
+
+
+class Members(NamedTuple):
+    rates: Floats  # [weeks, regions, members]
+    standing: Floats  # [weeks, 1, members]: the weight of each before its errors are counted.
+
+    @classmethod
+    def together(cls, groups: Sequence[Self]) -> Self:
+        return cls(*(np.concatenate(arrays, axis=2) for arrays in zip(*groups, strict=True)))
 
 
 def source_members(
-    tracks: Sequence[Track], readings: Sequence[Features], history: Floats, days: int
-) -> Floats:
-    """Rates [weeks, regions, members] on one scale, from those of `history` [weeks, regions].
+    tracks: Sequence[Track], readings: Sequence[Reading], history: Floats, likely: Floats, days: int
+) -> Members:
+    """On one scale. `history` [weeks, regions] has its rates, and `likely` a standard deviation either side.
 
-    They start from history, from the source, and from no change. The last is the source unaided.
+    Three regressions start from history, from the source, and from no change. Then come the source unaided,
+    and the source as a gauge.
     """
     panel = Panel(tracks, days)
     holidays = _holidays(tracks[0].ends, days)
     foreseen = np.stack([track.scaled(history[:, n]) - track.level for n, track in enumerate(tracks)], 1)
     features = [
-        _source_features(track, readings[n], days) | _rate_features(track, foreseen[:, n], holidays, days)
+        _source_features(track, readings[n].changes, days)
+        | _rate_features(track, foreseen[:, n], holidays, days)
         for n, track in enumerate(tracks)
     ]
     design = panel.limited(panel.design(features, SHARED))
     alone = design[:, :, list(features[0]).index("consensus")]
     learned = panel.predict(design, priors=np.dstack([foreseen, alone, np.zeros(alone.shape)]))
-    changes = np.dstack([learned, alone])
-    return np.stack([track.rate_from(changes[:, n].T).T for n, track in enumerate(tracks)], 1)
+    regressed = np.dstack([learned, alone])
+    filtered = []
+    for n, track in enumerate(tracks):
+        low, high = track.scaled(likely[:, n].T)
+        filtered.append(filtered_changes(readings[n].gauged, track, foreseen[:, n], (high - low) / 2, days))
+    changes = np.dstack([regressed, np.stack(filtered, 1)])
+    rates = np.stack([track.rate_from(changes[:, n].T).T for n, track in enumerate(tracks)], 1)
+
+    weeks_read = np.cumsum(np.isfinite(alone).any(1))
+    standing = np.ones((len(rates), 1, rates.shape[2]))
+    standing[:, 0, : regressed.shape[2]] = ((weeks_read / (weeks_read + LEARNING_WEEKS)) ** 2)[:, None]
+    return Members(rates, standing)
 
 
 def _source_features(track: Track, reading: Features, days: int) -> Features:

@@ -7,10 +7,9 @@ from cachetools import LRUCache, cached
 
 from surveillance.arrays import Floats, Mask
 from surveillance.nowcast.ensemble.rescaling import Rescaling
-from surveillance.nowcast.ensemble.term_models import TermModels
+from surveillance.nowcast.ensemble.term_models import Reading, TermModels
 from surveillance.nowcast.ensemble.track import Track
 from surveillance.nowcast.ensemble.windows import window_means
-from surveillance.nowcast.pooled.features import Features
 from surveillance.nowcast.pooled.forecasts import Forecasts
 from surveillance.nowcast.pooled.gaps import zeroed
 from surveillance.nowcast.signals import Signal
@@ -26,9 +25,9 @@ class Source:
         known = signal.known_from <= self._ends[:, None]
         self._rescaling = Rescaling(tracks[0].rates, known, window_means(signal, self._ends))
         self._models = [_term_models(track, self._rescaling.now, known) for track in tracks]
-        self._readings: dict[int, list[Features]] = {}
+        self._readings: dict[int, list[Reading]] = {}
 
-    def readings(self, age: int) -> list[Features]:
+    def readings(self, age: int) -> list[Reading]:
         """On each scale, of the 7 days that end `age` days after each official week."""
         if age not in self._readings:
             later = window_means(self._signal, self._ends + age)
@@ -43,7 +42,7 @@ class Source:
         divisor = self._rescaling.divisor(window_means(self._signal, self._ends + age))
         later = window_means(elsewhere, self._ends + age) / divisor
         theirs = self._models[0].read(later, self._history.after(age).rates)
-        return zeroed(theirs["gap"] - self.readings(age)[0]["gap"])
+        return zeroed(theirs.changes["gap"] - self.readings(age)[0].changes["gap"])
 
     def heaviest_terms(self, week: int) -> list[tuple[str, float]]:
         heaviest = self._models[0].heaviest(week, TERMS_SHOWN)

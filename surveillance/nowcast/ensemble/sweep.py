@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from surveillance.arrays import Floats, Ints
-from surveillance.nowcast.ensemble.members import source_members
+from surveillance.nowcast.ensemble.members import Members, source_members
 from surveillance.nowcast.ensemble.record import Record
 from surveillance.nowcast.ensemble.running import ratio
 from surveillance.nowcast.ensemble.source import Source
-from surveillance.nowcast.ensemble.term_models import READINGS
+from surveillance.nowcast.ensemble.term_models import Reading
 from surveillance.nowcast.ensemble.track import Track, rates_after, weeks_until_known
 from surveillance.nowcast.ensemble.weighing import Judge
 from surveillance.nowcast.evidence import Evidence
@@ -21,6 +21,8 @@ from surveillance.nowcast.pooled.gaps import zeroed
 POWERS = (0, 0.5)
 # No source moves an estimate beyond these quantiles of history's. That contains a scare in a calm week.
 POSSIBLE = np.array([0.005, 0.995])
+# One standard deviation either side of the median.
+LIKELY = np.array([0.16, 0.84])
 
 
 class Target(NamedTuple):
@@ -103,25 +105,29 @@ class Sweep:
     def _proposal(self, target: Target, history: Floats, judge: Judge) -> tuple[Floats, Floats]:
         """How far the members would move history in each region, and each source's share in the first."""
         by_source = [self._members(name, age, history, target.days) for name, age in target.source_ages]
-        possible = np.stack(
-            [record.forecasts.after(target.days).quantiles(POSSIBLE) for record in self._records], 1
+        members, possible = Members.together(by_source), self._quantiles(target.days, POSSIBLE)
+        roots = np.sqrt(
+            members.rates.clip(possible[:, :, :1], possible[:, :, 1:]) / self._typical[:, :, None]
         )
-        rates = np.concatenate(by_source, 2).clip(possible[:, :, :1], possible[:, :, 1:])
-        members = np.sqrt(rates / self._typical[:, :, None])
-        weights = judge.member_weights(members)
+        weights = judge.member_weights(roots, members.standing)
         shares = zeroed(weights[:, 0]).reshape(len(history), len(by_source), -1).sum(2)
-        return (zeroed(members) * weights).sum(2) - self._roots(history), shares
+        return (zeroed(roots) * weights).sum(2) - self._roots(history), shares
+
+    def _quantiles(self, days: int, levels: Floats) -> Floats:
+        """Of history [weeks, regions, levels]."""
+        return np.stack([record.forecasts.after(days).quantiles(levels) for record in self._records], 1)
 
     def _roots(self, rates: Floats) -> Floats:
         """The scale on which the errors of all regions and levels are compared."""
         return np.sqrt(rates / self._typical)
 
-    def _members(self, name: str, age: int, history: Floats, days: int) -> Floats:
-        silent = dict.fromkeys(READINGS, np.full(len(history), np.nan))
+    def _members(self, name: str, age: int, history: Floats, days: int) -> Members:
+        silent = Reading.silent(len(history))
+        likely = self._quantiles(days, LIKELY)
         members = []
         for scale in range(len(POWERS)):
             readings = [own[name].readings(age)[scale] if name in own else silent for own in self._sources]
             members.append(
-                source_members([tracks[scale] for tracks in self._tracks], readings, history, days)
+                source_members([tracks[scale] for tracks in self._tracks], readings, history, likely, days)
             )
-        return np.concatenate(members, 2)
+        return Members.together(members)

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from surveillance.arrays import Floats, Ints, Mask
+from surveillance.nowcast.ensemble.gauge import DRIFT_HALF_LIVES, Gauge, Gauged
 from surveillance.nowcast.ensemble.running import ratio, running_correlation, running_mean
 from surveillance.nowcast.ensemble.track import OFFSET, Track, transform
 from surveillance.nowcast.pooled.columns import joined, take
@@ -32,6 +33,7 @@ class Regression(NamedTuple):
     weights: Floats  # [weeks, terms]
     composite: Floats  # The plain alternative: each column's own slope, averaged by the same measure.
     spread: Floats
+    correlation: Floats
 
     @classmethod
     def fit(cls, X: Floats, y: Floats, row_weights: Floats, penalty: float) -> Self:
@@ -47,7 +49,7 @@ class Regression(NamedTuple):
         solved = np.linalg.solve(scaled_gram + ridge, (moment * scale)[:, :, None])[:, :, 0]
         merit = correlation**4 / (1.02 - correlation**2)
         composite = moment / spread**2 * merit / (merit.sum(1, keepdims=True) + 1e-12)
-        return cls(solved * scale, composite, spread)
+        return cls(solved * scale, composite, spread, correlation)
 
 
 class Chosen(NamedTuple):
@@ -87,6 +89,16 @@ READINGS = (
 )
 
 
+class Reading(NamedTuple):
+    changes: Features  # By each of the READINGS.
+    gauged: Gauged
+
+    @classmethod
+    def silent(cls, weeks: int) -> Self:
+        nothing = np.full((weeks, len(DRIFT_HALF_LIVES)), np.nan)
+        return cls(dict.fromkeys(READINGS, nothing[:, 0]), Gauged(rises=nothing, slope=nothing[:, :1]))
+
+
 class TermModels:
     def __init__(self, track: Track, terms: Floats, known: Mask) -> None:
         """`terms` [weeks, terms] are those of each official week, and `known` says which may be used."""
@@ -98,16 +110,24 @@ class TermModels:
         self._recent_terms = running_mean(np.where(is_paired[:, None], terms, np.nan), RECENT_HALF_LIFE)
         self._recent_rates = running_mean(np.where(is_paired, track.rates, np.nan), RECENT_HALF_LIFE)
         firsts = range(0, max(len(self._weeks), 1), WEEKS_AT_ONCE)
-        self._fitted = joined([self._fit(slice(first, first + WEEKS_AT_ONCE)) for first in firsts])
+        fitted, gauges = zip(
+            *(self._fit(slice(first, first + WEEKS_AT_ONCE)) for first in firsts), strict=True
+        )
+        self._fitted, self._gauge = joined(fitted), joined(gauges)
 
-    def read(self, later: Floats, foreseen: Floats) -> Features:
+    def read(self, later: Floats, foreseen: Floats) -> Reading:
         """The change from each official week to a later window. NaN where the source has nothing to say."""
         terms = self._chosen.scaled(later, self._weeks[:, None], self._track.power)
         changes = self._fitted.start + (zeroed(terms - self._fitted.base) * self._fitted.weights).sum(2)
         changes += self._fitted.lean * (self._track.scaled(foreseen) - self._track.level)[self._weeks, None]
-        found = np.full((len(later), len(READINGS)), np.nan)
-        found[self._weeks] = np.where(np.isfinite(terms).any(2), changes, np.nan)
-        return dict(zip(READINGS, found.T, strict=True))
+        changes = self._on_all_weeks(np.where(np.isfinite(terms).any(2), changes, np.nan))
+        gauged = Gauged(*map(self._on_all_weeks, self._gauge.read(terms)))
+        return Reading(dict(zip(READINGS, changes.T, strict=True)), gauged)
+
+    def _on_all_weeks(self, values: Floats) -> Floats:
+        found = np.full((len(self._terms), values.shape[1]), np.nan)
+        found[self._weeks] = values
+        return found
 
     def heaviest(self, week: int, most: int) -> list[tuple[int, float]]:
         """The columns that weigh most in that week's level, with their weights."""
@@ -117,7 +137,7 @@ class TermModels:
         pairs = zip(self._chosen.columns[row, order].tolist(), weights[order].tolist(), strict=True)
         return [(column, weight) for column, weight in pairs if weight]
 
-    def _fit(self, some: slice) -> Fitted:
+    def _fit(self, some: slice) -> tuple[Fitted, Gauge]:
         track, weeks = self._track, self._weeks[some]
         chosen = take(self._chosen, some)
         # Each week's training rows run from itself backwards. Those before the first have no weight.
@@ -135,7 +155,12 @@ class TermModels:
             chosen.scaled(self._recent_terms, rows, track.power),
             scaled_rates(self._recent_rates),
         )
-        level, centre, errors, mean = _fit_level(X, y, row_weights * 0.5 ** (age / LEVEL_HALF_LIFE))
+        level_weights = row_weights * 0.5 ** (age / LEVEL_HALF_LIFE)
+        centre, mean = _means(X, y, level_weights)
+        centred_X, centred_y = zeroed(X - centre[:, None]), y - mean[:, None]
+        level = Regression.fit(centred_X, centred_y, level_weights, LEVEL_PENALTY)
+        gauge = Gauge.fit(centred_X, centre, centred_y, level_weights, age, level.correlation)
+        errors = (centred_X @ level.weights[:, :, None])[:, :, 0] - centred_y
         lately = 0.5 ** (age / ERROR_HALF_LIFE) * (places >= 0)
         usual_error = (errors * lately).sum(1) / lately.sum(1)
 
@@ -156,7 +181,7 @@ class TermModels:
             *departure,
         )
         start, lean, weights, base = (np.stack(parts, axis=1) for parts in zip(*readings, strict=True))
-        return Fitted(start, lean, weights, base, importance=level.weights * level.spread)
+        return Fitted(start, lean, weights, base, importance=level.weights * level.spread), gauge
 
 
 def _fit_step(
@@ -196,11 +221,7 @@ def _choose(track: Track, terms: Floats, known: Mask, weeks: Ints) -> Chosen:
     return Chosen(columns, floor[picked], np.where(usable[picked], size[picked], np.nan))
 
 
-def _fit_level(X: Floats, y: Floats, row_weights: Floats) -> tuple[Regression, Floats, Floats, Floats]:
-    """Also returns the terms' means, the errors in the training rows, and the rate's mean."""
+def _means(X: Floats, y: Floats, row_weights: Floats) -> tuple[Floats, Floats]:
     counted = row_weights[:, None]
     centre = ratio(counted @ zeroed(X), counted @ np.isfinite(X))
-    mean = (y * row_weights).sum(1) / row_weights.sum(1)
-    centred_X, centred_y = zeroed(X - centre), y - mean[:, None]
-    model = Regression.fit(centred_X, centred_y, row_weights, LEVEL_PENALTY)
-    return model, centre[:, 0], (centred_X @ model.weights[:, :, None])[:, :, 0] - centred_y, mean
+    return centre[:, 0], (y * row_weights).sum(1) / row_weights.sum(1)

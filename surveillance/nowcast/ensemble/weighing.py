@@ -6,17 +6,19 @@ Arrays are [weeks, regions], or have members as a third axis. Rates are square r
 import numpy as np
 
 from surveillance.arrays import Floats
-from surveillance.nowcast.ensemble.running import ratio, revised_sum
+from surveillance.nowcast.ensemble.running import ratio, revised_sum, running_mean
 from surveillance.nowcast.pooled.gaps import zeroed
 
 RELATED_WEIGHT = 0.5
 ERROR_HALF_LIFE, SLOPE_HALF_LIFE, PROOF_HALF_LIFE = 26, 16, 104
-# A member with 12% more error than another gets half its weight.
-SHARPNESS = 6
+# A member with 6% more error than another gets half its weight.
+SHARPNESS = 12
 # Sources that were right by half of what they said, or more, are followed all the way.
 BOLDNESS = 2
-# In standard errors: a gain that luck gives once in 20 times begins to count, and once in 100 counts in full.
-SOME_PROOF, FULL_PROOF = 1.65, 2.3
+# Log odds that the sources are right. They begin to count at about 2 to 1, and count in full at 6 to 1.
+SOME_PROOF, FULL_PROOF = 0.75, 1.8
+# One week, however lucky, gives no more than this.
+MAX_PROOF_OF_A_WEEK = 1.25
 
 
 class Judge:
@@ -28,7 +30,7 @@ class Judge:
         self._needed = np.stack([first, settled]) - history
         self._region_weights = np.r_[1, np.full(history.shape[1] - 1, RELATED_WEIGHT)]
 
-    def member_weights(self, members: Floats) -> Floats:
+    def member_weights(self, members: Floats, standing: Floats) -> Floats:
         """By recent errors. Each member is compared with history on just the weeks in which it spoke."""
         errors_of_history = np.abs(self._needed)[..., None]
         errors = np.abs(members - self._history[..., None] - self._needed[..., None])
@@ -36,7 +38,7 @@ class Judge:
         rival = self._pooled(np.where(np.isfinite(errors), errors_of_history, np.nan), ERROR_HALF_LIFE)
         # A record of one or two weeks says little.
         doubt = self._pooled(errors_of_history, ERROR_HALF_LIFE) / 10 + 1e-9
-        weights = (((rival + doubt) / (own + doubt)) ** SHARPNESS)[:, None] * np.isfinite(members)
+        weights = (((rival + doubt) / (own + doubt)) ** SHARPNESS)[:, None] * standing * np.isfinite(members)
         return ratio(weights, weights.sum(2, keepdims=True))
 
     def trust(self, proposed: Floats) -> Floats:
@@ -50,12 +52,18 @@ class Judge:
         return trusted
 
     def _proof(self, proposed: Floats) -> Floats:
-        """By how many standard errors going half way with the sources has beaten history."""
-        # The regions err together, so each week is one trial. Its root keeps a few large ones from deciding.
-        gains = zeroed(np.abs(self._needed) - np.abs(self._needed - proposed / 2)).sum(-1)
-        first, settled = np.sign(gains) * np.sqrt(np.abs(gains))
-        variance = revised_sum(first**2, settled**2, PROOF_HALF_LIFE / 2, self._delay)
-        return revised_sum(first, settled, PROOF_HALF_LIFE, self._delay) / np.sqrt(variance + 1e-9)
+        """The error that the sources would have saved, in history's usual errors.
+
+        If errors follow Laplace's law, that is the log likelihood ratio of the sources against history. A
+        strong source so proves itself in weeks, and one that only adds noise sinks ever lower.
+        """
+        errors = np.abs(self._needed)
+        usual = running_mean(errors[0], PROOF_HALF_LIFE) + 1e-9
+        saved = (errors - np.abs(self._needed - proposed)) / usual
+        saved = saved.clip(-MAX_PROOF_OF_A_WEEK, MAX_PROOF_OF_A_WEEK)
+        # The regions err together, so a hundred of them count as ten.
+        first, settled = zeroed(saved).sum(-1) / np.sqrt(np.isfinite(saved).sum(-1).clip(1))
+        return revised_sum(first, settled, PROOF_HALF_LIFE, self._delay)
 
     def _pooled(self, values: Floats, half_life: float) -> Floats:
         """A running sum [weeks, columns] of [2, weeks, regions, columns]."""
