@@ -9,7 +9,7 @@ __all__ = ["Bolasso"]
 
 
 def __getattr__(name: str) -> Any:
-    # scikit-learn and numba take over a second to load, which only fitting should pay.
+    # scikit-learn takes a second to load, which only its users should pay.
     if name == "Bolasso":
         from surveillance.nowcast.bolasso import Bolasso
 

@@ -5,12 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import ndtri
 
 from surveillance.arrays import Floats
+from surveillance.nowcast.seasons import MAX_SEASONS
 
-MAX_SEASONS = 10
 POOL_SIZE = 30
 # The epidemic ends where one more week would add less than this percentage of the season's total.
 MIN_SLOPE = 2.8
@@ -70,6 +69,8 @@ def _fill_gaps(season: Floats) -> Floats:
     gaps = np.setdiff1d(np.arange(observed[0], observed[-1]), observed)
     if not len(gaps) or len(observed) <= 2 * GAP_DEGREES_OF_FREEDOM:
         return season
+    from scipy.optimize import brentq  # It is slow to load, and few seasons have gaps.
+
     weeks = observed.astype(float)
     bandwidth = brentq(lambda h: np.trace(_smoother(weeks, weeks, h)) - GAP_DEGREES_OF_FREEDOM, 0.5, 100)
     filled = season.copy()

@@ -25,6 +25,7 @@ class PaperModel:
     def __init__(self, evidence: Evidence, stored: Iterable[Weights] = ()) -> None:
         self.evidence = evidence
         self.fits = {weights.fingerprint: weights for weights in stored}
+        self._by_cutoff: dict[tuple[str, int, int | None, bool], Weights | None] = {}
         self._by_rates: dict[tuple[str, bytes, bytes], Weights | None] = {}
         self._record: dict[tuple[int, int, bool], float] = {}
         self._offsets: dict[tuple[int, bool, bytes, bytes], Floats | None] = {}
@@ -72,6 +73,15 @@ class PaperModel:
 
     def weights(self, signal: Signal, cutoff: Cutoff, *, refit: bool = False) -> Weights | None:
         """`refit` learns from the very latest rates, rather than those at the last four-weekly fit."""
+        editions = self.evidence.editions
+        # Most days of a week see the same editions, and so the same weights.
+        seen = None if cutoff.as_of is None else int(np.count_nonzero(editions.published <= cutoff.as_of))
+        key = signal.name, cutoff.last_day, seen, refit
+        if key not in self._by_cutoff:
+            self._by_cutoff[key] = self._weights(signal, cutoff, refit=refit)
+        return self._by_cutoff[key]
+
+    def _weights(self, signal: Signal, cutoff: Cutoff, *, refit: bool) -> Weights | None:
         rates = self.evidence.editions.known(cutoff)
         paired = rates[signal.covers(rates.ends)]
         if len(paired) < MIN_WEEKS:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,8 +15,10 @@ LEVELS = ("baseline", "low", "medium", "high", "very high")
 # Above the epidemic threshold, where there are no others to grade it by.
 ELEVATED = "elevated"
 SEASON_WEEKS = 33  # Weeks 40 to 20, in the north.
-# A season needs this many reported weeks to count, and a level needs this many seasons.
-MIN_REPORTED, MIN_SEASONS = 20, 4
+# A season needs this many reported weeks to count.
+MIN_REPORTED = 20
+# Thresholds rest on this many earlier seasons.
+MIN_SEASONS, MAX_SEASONS = 4, 10
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,8 @@ def level_names(thresholds: Sequence[float]) -> tuple[str, ...]:
 
 def level(rate: float, thresholds: Sequence[float]) -> str:
     """A rate on a threshold takes the lower level."""
-    return level_names(thresholds)[int((rate > np.maximum.accumulate(thresholds)).sum())]
+    passed = sum(rate > limit for limit in accumulate(thresholds, max))
+    return level_names(thresholds)[passed]
 
 
 def severity(name: str) -> int:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from surveillance import nowcast
 from surveillance.arrays import Floats, Ints, Mask
 from surveillance.nowcast.flu_score import WeightedTerm, Weights
 from surveillance.nowcast.rates import Rates
+from surveillance.nowcast.selection import select_and_fit
 from surveillance.nowcast.signals import Signal
 
 MIN_WEEKS = 8
@@ -48,9 +48,9 @@ class Training:
         return digest.hexdigest()
 
     def learn(self) -> Weights:
-        model = nowcast.Bolasso(random_state=0).fit(self.X, self.y)
+        fit = select_and_fit(self.X, self.y, np.random.RandomState(0))
         terms = tuple(
-            WeightedTerm(self.terms[n], float(model.coef_[n]), float(model.selection_frequency_[n]))
-            for n in np.flatnonzero(model.support_)
+            WeightedTerm(self.terms[n], float(fit.coefficients[n]), float(fit.frequency[n]))
+            for n in np.flatnonzero(fit.support)
         )
-        return Weights(self.source, self.first_day, self.last_day, self.fingerprint, model.intercept_, terms)
+        return Weights(self.source, self.first_day, self.last_day, self.fingerprint, fit.intercept, terms)

@@ -6,7 +6,7 @@ import pytest
 from sklearn.linear_model import Lasso, LinearRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from surveillance.nowcast import Bolasso
+from surveillance.nowcast import Bolasso, selection
 from surveillance.nowcast.lasso import bootstrap_paths
 
 
@@ -49,3 +49,12 @@ def test_without_variation_it_predicts_the_mean():
 def test_it_needs_no_django():
     script = "import sys; from surveillance.nowcast import Bolasso; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_lone_column_is_selected_as_the_solver_would():
+    random = np.random.default_rng(0)
+    Z, samples = random.normal(size=(40, 1)), random.multinomial(40, np.full(40, 1 / 40), 64) / 40
+    y, alphas = 0.3 * Z[:, 0] + random.normal(size=40), np.array([0.5, 0.3, 0.1])
+    solved = [(path != 0).mean(0) for path in bootstrap_paths(Z, y, samples, alphas)]
+    assert 0 < solved[1] < 1
+    assert selection._frequencies(Z, y, samples, alphas) == pytest.approx(np.array(solved))
