@@ -14,10 +14,18 @@ from django.shortcuts import render
 
 from surveillance import tasks
 from surveillance.errors import Refusal, without_options
-from surveillance.models import DailyCount, Region
+from surveillance.models import DailyCount, Region, Series
 from surveillance.models.regions import validate_language
 from surveillance.queries.evidence import regions_to_refresh
 from surveillance.readers.sheets import check_size
+
+
+class RegionFilter(admin.RelatedFieldListFilter):
+    """Offers the regions that have a series. Django's own would search all the list's rows for them."""
+
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+        regions = Region.objects.filter(pk__in=Series.objects.values("region"))
+        return list(regions.values_list("pk", "name"))
 
 
 class RecordAdmin(admin.ModelAdmin[Any]):

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 
-from surveillance.admin.base import RecordAdmin, admin_page
+from surveillance.admin.base import RecordAdmin, RegionFilter, admin_page
 from surveillance.exports import csv_response
 from surveillance.hubs import HUBS
 from surveillance.models import PublishedEstimate
@@ -16,7 +16,7 @@ from surveillance.queries.hub_forecasts import stored_forecasts
 @admin.register(PublishedEstimate)
 class PublishedEstimateAdmin(RecordAdmin):
     list_display = ["series", "model", "day", "value", "level", "made_at", "withdrawn_because"]
-    list_filter = ["model", ("series__region", admin.RelatedOnlyFieldListFilter)]
+    list_filter = ["model", ("series__region", RegionFilter)]
     list_select_related = ["series__region"]
     menu_pages = {"hub-files": "Files for the forecast hubs"}
 

@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from surveillance.admin.base import RecordAdmin
+from surveillance.admin.base import RecordAdmin, RegionFilter
 from surveillance.models import Alert, Fit, Job, OfficialRate, Run, Source
 
 
@@ -29,8 +29,12 @@ class SourceAdmin(RecordAdmin):
 @admin.register(OfficialRate)
 class OfficialRateAdmin(RecordAdmin):
     list_display = ["series", "week_start", "rate", "published", "published_guessed", "scheme", "report_name"]
-    list_filter = ["series__indicator", ("series__region", admin.RelatedOnlyFieldListFilter)]
-    ordering = ["-week_start", "-published", "-id"]
+    list_filter = ["series__indicator", ("series__region", RegionFilter)]
+
+    def get_ordering(self, request: HttpRequest) -> list[str]:
+        """Sorting all rates by week would be slow, so the whole list has the last stored first."""
+        is_of_one_region = any(name.startswith("series__region") for name in request.GET)
+        return ["-week_start", "-published", "-id"] if is_of_one_region else ["-id"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OfficialRate]:
         return OfficialRate.objects.select_related("series__region", "report").defer("report__content")

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 from datetime import date
-from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from django.db import models
@@ -14,7 +14,15 @@ from surveillance.models.series import Series
 from surveillance.nowcast.rates import Editions
 from surveillance.weeks import UNIX_DAY_ZERO
 
-INSERTED = ("report_id", "series_id", "week_start", "rate", "scheme", "published", "published_guessed")
+
+class NewEdition(NamedTuple):
+    """An official rate as the database takes it, with ISO dates."""
+
+    week_start: str
+    rate: float
+    scheme: str
+    published: str
+    published_guessed: bool
 
 
 class OfficialRateQuerySet(models.QuerySet["OfficialRate"]):
@@ -22,14 +30,11 @@ class OfficialRateQuerySet(models.QuerySet["OfficialRate"]):
         """Within a week, the last row wins: the latest published, and on a tie the later upload."""
         return self.order_by("week_start", "published", "pk")
 
-    def insert(self, rows: Iterable[tuple[int, int, date, float, str, date, bool]]) -> None:
-        """Rows of INSERTED. Building a model for each would take most of a large report's time."""
-        iso = cache(date.isoformat)
-        values = [
-            (report, series, iso(week), rate, scheme, iso(published), guessed)
-            for report, series, week, rate, scheme, published, guessed in rows
-        ]
-        insert_rows(self.model._meta.db_table, INSERTED, values)
+    def insert(self, report: Report, series: Series, editions: Iterable[NewEdition]) -> None:
+        """Building a model for each would take most of a large report's time."""
+        ids = report.pk, series.pk
+        rows = [ids + edition for edition in editions]
+        insert_rows(self.model._meta.db_table, ("report_id", "series_id", *NewEdition._fields), rows)
 
     def current(self, as_of: date | None = None) -> dict[tuple[str, date], float]:
         """The winning rate by region code and week, among rows of one indicator and age."""

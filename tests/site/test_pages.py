@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Permission, User
@@ -63,6 +65,20 @@ def test_every_admin_list_and_row_opens(admin_client, england):
                 continue
             if row := admin.site.get_model_admin(entry["model"]).get_queryset(index.wsgi_request).first():
                 assert admin_client.get(f"{entry['admin_url']}{row.pk}/change/").status_code == 200
+
+
+def test_the_admin_lists_one_regions_rates_by_week(run, admin_client):
+    daily = made_up.illness(7 * 3)
+    run.load("import_reports", made_up.rates_csv(daily, "fr", first=date(2020, 1, 6)))
+    run.load("import_reports", made_up.rates_csv(daily, "fr"))
+    run.load("import_reports", made_up.rates_csv(daily, "be"))
+    everything = admin_client.get("/admin/surveillance/officialrate/").context["cl"]
+    assert everything.result_list[0].series.region.code == "be"
+    choices = {name: pk for pk, name in everything.filter_specs[-1].lookup_choices}
+    assert list(choices) == ["Belgium", "France"]
+    query = {"series__region__id__exact": choices["France"]}
+    french = admin_client.get("/admin/surveillance/officialrate/", query).context["cl"].result_list
+    assert [rate.week_start.year for rate in french] == [2020] * 3 + [2015] * 3
 
 
 def test_a_refused_upload_shows_the_cause(admin_client):

@@ -9,7 +9,7 @@ from surveillance.arrays import Floats
 from surveillance.models import Series, Threshold
 from surveillance.nowcast.fingerprints import code_version
 from surveillance.nowcast.rates import Rates
-from surveillance.nowcast.seasons import MIN_SEASONS
+from surveillance.nowcast.seasons import MAX_SEASONS, MIN_SEASONS
 
 BySeason = dict[int, Threshold]
 
@@ -32,9 +32,6 @@ def season_thresholds(series: Series, rates: Rates, last_day: date | None) -> By
 
 def _earlier_seasons(series: Series, rates: Rates, last_day: date) -> Iterator[tuple[int, dict[int, Floats]]]:
     """Each season, with the rates of those that its thresholds are drawn from."""
-    # Imported here, so that a refresh with nothing to do never loads SciPy.
-    from surveillance.nowcast.mem import MAX_SEASONS
-
     seasons = series.region.seasons
     first = seasons.of(date.fromordinal(rates.ends[0]))
     last = seasons.of(last_day)
@@ -45,6 +42,7 @@ def _earlier_seasons(series: Series, rates: Rates, last_day: date) -> Iterator[t
 
 
 def _compute(series: Series, season: int, earlier: dict[int, Floats], fingerprint: str) -> Threshold | None:
+    # Imported here, so that a refresh with nothing to do never loads SciPy.
     from surveillance.nowcast.mem import mem_thresholds
 
     found = mem_thresholds(list(earlier.values()))

@@ -3,6 +3,8 @@
 import hashlib
 from collections import defaultdict
 from datetime import date, timedelta
+from functools import cache
+from operator import attrgetter
 
 from django.utils import timezone
 
@@ -12,11 +14,15 @@ from surveillance.ages import span
 from surveillance.errors import Refusal
 from surveillance.indicators import INDICATORS
 from surveillance.models import OfficialRate, ParsedFile, Region, Report, Series
+from surveillance.models.rates import NewEdition
 from surveillance.readers.reports.checks import Rate
 from surveillance.readers.reports.entries import SeriesKey
 from surveillance.readers.reports.plausibility import doubts
 from surveillance.sources.feeds import FEEDS
 from surveillance.weeks import PUBLICATION_DELAY, week_end
+
+# A million rates have only a few thousand dates between them.
+_iso = cache(date.isoformat)
 
 
 class RatesUpload:
@@ -44,6 +50,10 @@ class RatesUpload:
             warnings=list(file.notes),
         )
         self._compare()
+        # Made now, as other writers wait for `store`. In the order of the index, they go in twice as fast.
+        self._editions: defaultdict[SeriesKey, list[NewEdition]] = defaultdict(list)
+        for rate in sorted(self.rates, key=attrgetter("week_start")):
+            self._editions[rate.series].append(self._edition(rate))
 
     def _wanted(self, rates: list[Rate]) -> list[Rate]:
         left_out = set(self.report.left_out)
@@ -106,34 +116,32 @@ class RatesUpload:
     def _published(self, rate: Rate) -> date:
         return rate.published or self.guess
 
+    def _edition(self, rate: Rate) -> NewEdition:
+        return NewEdition(
+            week_start=_iso(rate.week_start),
+            rate=rate.rate,
+            scheme=rate.scheme,
+            published=_iso(self._published(rate)),
+            published_guessed=rate.published is None,
+        )
+
     def store(self, *, overrule: bool) -> None:
         """To `overrule` a newer edition, the file's rate is stored once more, as a correction dated today."""
-        rates = list(self.rates)
         if overrule:
             for kept in self.preview.kept:
-                rates.append(self.latest[kept.series.key][kept.week_start]._replace(published=self.today))
+                key = kept.series.key
+                correction = self.latest[key][kept.week_start]._replace(published=self.today)
+                self._editions[key].append(self._edition(correction))
             self.preview.counts["revised"] += len(self.preview.kept)
             self.preview.kept = []
         regions = {code: Region.objects.made_from(self.regions[code]) for code in self.preview.regions}
-        ids = {}
-        for key, rate in {rate.series: rate for rate in rates}.items():
+        for key, editions in self._editions.items():
+            newest = self.latest[key][max(self.latest[key])]
             series = Series.objects.of(regions[key.region], key.indicator, key.age)
-            series.unit = rate.unit
-            series.scheme = series.scheme or rate.scheme
+            series.unit = newest.unit
+            series.scheme = series.scheme or newest.scheme
             series.save()
-            ids[key] = series.pk
-        OfficialRate.objects.insert(
-            (
-                self.report.pk,
-                ids[r.series],
-                r.week_start,
-                r.rate,
-                r.scheme,
-                self._published(r),
-                not r.published,
-            )
-            for r in rates
-        )
+            OfficialRate.objects.insert(self.report, series, editions)
         self.report.regions.set(regions.values())
         ParsedFile.objects.filter(report=self.report).delete()
 
