@@ -99,21 +99,43 @@ def _working_set(coefficients: Singles, gradient: Singles, alpha: float) -> Ints
 def _solve(
     columns: Singles, chosen: Ints, weights: Singles, target: Singles, b: Singles, alpha: float
 ) -> tuple[Singles, Singles]:
-    """Coordinate descent on the chosen columns, from `b`. Returns weighted residuals and coefficients."""
-    size, rows = len(chosen), len(weights)
-    residual = target.copy()
-    block = np.empty((size, rows), np.float32)
-    weighted = np.empty((size, rows), np.float32)
-    for j in range(size):
-        column = columns[chosen[j]]
+    """On the chosen columns, from the coefficients `b`. Returns weighted residuals and coefficients."""
+    drawn = np.flatnonzero(weights)  # A sample leaves out over a third of the rows.
+    roots = np.sqrt(weights[drawn])
+    block = _weighted_block(columns, chosen, drawn, roots)
+    left = np.empty(len(drawn), np.float32)
+    for i in range(len(drawn)):
+        left[i] = roots[i] * target[drawn[i]]
+    _descend(np.dot(block, block.T), np.dot(block, left), b, alpha)
+    for j in range(len(chosen)):
+        for i in range(len(drawn)):
+            left[i] -= b[j] * block[j, i]
+    residual = np.zeros(len(weights), np.float32)
+    for i in range(len(drawn)):
+        residual[drawn[i]] = roots[i] * left[i]
+    return residual, b
+
+
+@njit(cache=True, fastmath=True, nogil=True)
+def _weighted_block(columns: Singles, chosen: Ints, drawn: Ints, roots: Singles) -> Singles:
+    """[chosen, drawn]: centred on the sample's means, and multiplied by the roots of its weights."""
+    block = np.empty((len(chosen), len(drawn)), np.float32)
+    for j in range(len(chosen)):
+        column, row = columns[chosen[j]], block[j]
+        for i in range(len(drawn)):
+            row[i] = column[np.uint64(drawn[i])]  # Unsigned, to spare the test for a negative index.
         mean = np.float32(0)
-        for i in range(rows):
-            mean += weights[i] * column[i]
-        for i in range(rows):
-            block[j, i] = column[i] - mean
-            weighted[j, i] = weights[i] * block[j, i]
-    gram = np.dot(weighted, block.T)
-    gradient = np.dot(weighted, target)
+        for i in range(len(drawn)):
+            mean += roots[i] * roots[i] * row[i]
+        for i in range(len(drawn)):
+            row[i] = roots[i] * (row[i] - mean)
+    return block
+
+
+@njit(cache=True, fastmath=True, nogil=True)
+def _descend(gram: Singles, gradient: Singles, b: Singles, alpha: float) -> None:
+    """Coordinate descent, which changes `b` in place. `gradient` starts as that at zero."""
+    size = len(b)
     for j in range(size):
         for k in range(size):
             gradient[k] -= b[j] * gram[j, k]
@@ -132,9 +154,3 @@ def _solve(
                     gradient[k] -= step * gram[j, k]
         if largest < TOLERANCE * alpha / 4:
             break
-    for j in range(size):
-        for i in range(rows):
-            residual[i] -= b[j] * block[j, i]
-    for i in range(rows):
-        residual[i] *= weights[i]
-    return residual, b

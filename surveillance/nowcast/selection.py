@@ -14,6 +14,8 @@ from surveillance.arrays import Floats, Mask
 BOOTSTRAPS, PENALTIES, THRESHOLD = 64, 20, 0.7
 SMALLEST_PENALTY = 0.01
 FOLDS = 5
+# Keeps the equations solvable where columns repeat each other.
+JITTER = 1e-9
 THREADS = ThreadpoolController()
 
 
@@ -90,9 +92,13 @@ def _least_squares(Z: Floats, y: Floats) -> Floats:
 
 
 def _held_out_error(Z: Floats, y: Floats) -> float:
-    fold = np.arange(len(y)) * FOLDS // len(y)
+    """By the normal equations, from which each fold's rows can be taken out cheaply."""
+    design, fold = np.c_[np.ones(len(y)), Z], np.arange(len(y)) * FOLDS // len(y)
+    gram = design.T @ design + JITTER * len(y) * np.eye(design.shape[1])
+    moment = y @ design
     error = 0.0
-    for held_out in (fold == number for number in np.unique(fold)):
-        weights = _least_squares(Z[~held_out], y[~held_out])
-        error += np.abs(weights[0] + Z[held_out] @ weights[1:] - y[held_out]).sum()
+    for number in np.unique(fold):
+        rows, targets = design[fold == number], y[fold == number]
+        weights = np.linalg.solve(gram - rows.T @ rows, moment - targets @ rows)
+        error += np.abs(rows @ weights - targets).sum()
     return error
