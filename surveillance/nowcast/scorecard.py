@@ -158,16 +158,14 @@ def timing_scores(
     """
     found = []
     for season, (ends, threshold) in seasons.items():
-        series = np.array([record.at(ends), rates.at(ends)])
-        weeks = np.flatnonzero(~np.isnan(series).any(0))
-        if len(weeks) >= MIN_SEASON_WEEKS:
-            above = series[:, weeks] > (np.inf if threshold is None else threshold)
-            onset = int(np.subtract(*weeks[above.argmax(1)])) if above.any(1).all() else None
-            found.append(
-                {
-                    "season": season,
-                    "onset": onset,
-                    "peak": int(np.subtract(*weeks[series[:, weeks].argmax(1)])),
-                }
-            )
+        estimates, official = record.at(ends), rates.at(ends)
+        weeks = np.flatnonzero(np.isfinite(estimates + official))
+        if len(weeks) < MIN_SEASON_WEEKS:
+            continue
+        estimates, official = estimates[weeks], official[weeks]
+        onset = None
+        if threshold is not None and min(estimates.max(), official.max()) > threshold:
+            onset = int(weeks[estimates > threshold][0] - weeks[official > threshold][0])
+        peak = int(weeks[estimates.argmax()] - weeks[official.argmax()])
+        found.append({"season": season, "onset": onset, "peak": peak})
     return found

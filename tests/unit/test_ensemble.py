@@ -5,7 +5,7 @@ import pytest
 
 from surveillance.nowcast.ensemble import running
 from surveillance.nowcast.ensemble.gauge import Gauge, Gauged, filtered_changes
-from surveillance.nowcast.ensemble.term_models import Regression
+from surveillance.nowcast.ensemble.regression import Regression
 from surveillance.nowcast.ensemble.track import Track, rates_after
 from surveillance.nowcast.ensemble.weighing import Judge
 from surveillance.nowcast.rates import Cutoff, Editions

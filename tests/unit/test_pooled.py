@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from surveillance.nowcast.evidence import Pool, Profile
-from surveillance.nowcast.pooled import calendar, feedback, forecaster, network
+from surveillance.nowcast.pooled import calendar, curriculum, feedback, forecaster, network
 from surveillance.nowcast.pooled.archive import Archive, Moments
 from surveillance.nowcast.pooled.features import HORIZONS, own_features
 from surveillance.nowcast.pooled.forecasts import Forecasts
@@ -170,7 +170,7 @@ def test_a_familys_surprise_moves_and_widens_the_near_weeks_most():
 
 def test_a_young_site_refits_as_its_weeks_double_and_then_each_september():
     released = SUNDAY + 7 * np.arange(150)
-    days = [date.fromordinal(day).isoformat() for day in forecaster.fit_days(released)]
+    days = [date.fromordinal(day).isoformat() for day in curriculum.fit_days(released)]
     doubling = ["2020-02-09", "2020-03-22", "2020-06-14"]
     assert days == [*doubling, "2020-09-01", "2021-05-02", "2021-09-01", "2022-09-01", "2023-09-01"]
 

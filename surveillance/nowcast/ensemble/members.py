@@ -8,8 +8,8 @@ import numpy as np
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.ensemble.gauge import filtered_changes
 from surveillance.nowcast.ensemble.panel import Panel
-from surveillance.nowcast.ensemble.running import earlier, running_mean, usual
-from surveillance.nowcast.ensemble.term_models import Reading
+from surveillance.nowcast.ensemble.running import LONG_HALF_LIFE, earlier, running_mean, usual
+from surveillance.nowcast.ensemble.term_models import SourceReading
 from surveillance.nowcast.ensemble.track import Track, weeks_until_known
 from surveillance.nowcast.pooled.calendar import days_from_new_year
 from surveillance.nowcast.pooled.features import Features
@@ -22,6 +22,9 @@ SHARED = ("consensus", "history")
 NARROW, WIDE = 4, 18
 # One wild week in an earlier year must not become what is usual.
 MAX_ERROR, MAX_CHANGE = 0.6, 0.7
+# Smaller features are shrunk harder by the one penalty.
+HALF_SIZE, LEVEL_SIZE = 0.5, 0.3
+REVERSION_HALF_LIFE = 3
 # Days from New Year's Day: Christmas itself, the holiday week, and the return to work and school.
 HOLIDAY_SPANS = ((-8, -5), (-4, 1), (2, 10))
 # The regressions have much to learn. After this many weeks, each has a quarter of a gauge's standing.
@@ -38,7 +41,7 @@ class Members(NamedTuple):
 
 
 def source_members(
-    tracks: Sequence[Track], readings: Sequence[Reading], history: Floats, likely: Floats, days: int
+    tracks: Sequence[Track], readings: Sequence[SourceReading], history: Floats, likely: Floats, days: int
 ) -> Members:
     """On one scale. `history` [weeks, regions] has its rates, and `likely` a standard deviation either side.
 
@@ -80,15 +83,12 @@ def _source_features(track: Track, reading: Features, days: int) -> Features:
         "consensus when high": consensus * track.height,
         "dated error": usual(errors, NARROW, doubt=1) * track.stretch,
         "seasonal error": usual(errors, WIDE, doubt=1) * track.stretch,
-        "last error": 0.5 * zeroed(earlier(errors, weeks_until_known(days))) * track.stretch,
+        "last error": HALF_SIZE * zeroed(earlier(errors, weeks_until_known(days))) * track.stretch,
     }
 
 
 def _rate_features(track: Track, foreseen: Floats, holidays: list[Floats], days: int) -> Features:
-    """A good source replaces history's trend, but not its holidays, so the parts are given apart.
-
-    The small factors make the one penalty shrink some features more.
-    """
+    """A good source replaces history's trend, but not its holidays, so the parts are given apart."""
     one_before, two_before = (track.scaled(earlier(track.rates, weeks)) for weeks in (1, 2))
     changes = (track.change(days) / track.stretch).clip(-MAX_CHANGE, MAX_CHANGE)
     seasonal = usual(changes, WIDE, doubt=0.5)
@@ -97,11 +97,11 @@ def _rate_features(track: Track, foreseen: Floats, holidays: list[Floats], days:
         "history when high": foreseen * track.height,
         "last change": zeroed(track.level - one_before),
         "change before": zeroed(one_before - two_before),
-        "reversion": zeroed(track.scaled(running_mean(track.rates, 3)) - track.level),
-        "level": 0.3 * zeroed(track.level - running_mean(track.level, 104)),
+        "reversion": zeroed(track.scaled(running_mean(track.rates, REVERSION_HALF_LIFE)) - track.level),
+        "level": LEVEL_SIZE * zeroed(track.level - running_mean(track.level, LONG_HALF_LIFE)),
         "seasonal": seasonal * track.stretch,
         "dated": (usual(changes, NARROW, doubt=0.5) - seasonal) * track.stretch,
-        **{f"holiday {span}": 0.5 * shares * track.stretch for span, shares in enumerate(holidays)},
+        **{f"holiday {span}": HALF_SIZE * shares * track.stretch for span, shares in enumerate(holidays)},
     }
 
 

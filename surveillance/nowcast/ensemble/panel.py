@@ -10,7 +10,7 @@ from surveillance.nowcast.ensemble.track import Track, weeks_until_known
 from surveillance.nowcast.pooled.features import Features
 from surveillance.nowcast.pooled.gaps import zeroed
 
-HALF_LIFE = 200
+HALF_LIFE, ERROR_HALF_LIFE = 200, 52
 PENALTY = 8
 RELATED_WEIGHT = 0.5
 # Errors beyond this many times the usual count linearly rather than squared.
@@ -51,7 +51,7 @@ class Panel:
         complete = np.all(np.isfinite(design), axis=2, keepdims=True)
         remaining = self.changes[:, :, None] - priors
         errors = np.where(complete[:, :, 0], np.abs(remaining.mean(2)) * np.sqrt(self.weights), np.nan)
-        robust = np.minimum(HUBER * running_mean(errors, 52) / (errors + 1e-9), 1)
+        robust = np.minimum(HUBER * running_mean(errors, ERROR_HALF_LIFE) / (errors + 1e-9), 1)
         weights = zeroed(robust * self.weights / (self._variance + 1e-6))
         weights[:, 1:] *= RELATED_WEIGHT
 

@@ -20,7 +20,7 @@ TYPICAL_HALF_LIFE = 260
 LEAST_TYPICAL = 1e-3
 
 
-class Record:
+class ReleaseRecord:
     def __init__(self, evidence: Evidence, forecaster: Forecaster, ends: Ints) -> None:
         self.evidence, self.ends = evidence, ends
         releases = evidence.editions.first_releases()
@@ -36,18 +36,19 @@ class Record:
         blank = Forecasts.unknown()
         moments = Moments(ends[out], self.released[out].astype(np.int64))
         found = [forecaster.forecasts(evidence.profile, evidence.editions, moments)] if out.any() else []
-        self.forecasts = take(joined([blank, *found]), np.cumsum(out) * out)
+        rows = np.where(out, np.cumsum(out), 0)  # A week that never came out takes the blank.
+        self.forecasts = take(joined([blank, *found]), rows)
 
     @cached_property
     def settled(self) -> Floats:
         """Each rate as it stood SETTLING_WEEKS after it came out."""
         return self._as_seen_from(self)[1]
 
-    def track(self, power: float, seen_from: "Record") -> Track:
+    def track(self, power: float, seen_from: "ReleaseRecord") -> Track:
         rates, settled = self._as_seen_from(seen_from)
         return Track(self.ends, rates, settled, self.typical, self.forecasts.after(7).rates, power)
 
-    def _as_seen_from(self, other: "Record") -> tuple[Floats, Floats]:
+    def _as_seen_from(self, other: "ReleaseRecord") -> tuple[Floats, Floats]:
         """The first and the settled rates, in the editions that were out by the time of the other's own."""
         next_release = np.fmin.accumulate(other.released[::-1])[::-1]
         rates = np.where(self.released <= next_release, self.rates, np.nan)

@@ -3,11 +3,15 @@
 import numpy as np
 
 from surveillance.arrays import Floats
+from surveillance.nowcast.pooled.calendar import YEAR
 from surveillance.nowcast.pooled.gaps import fading, zeroed
 
 # `recent_mean` reads no further back, so a night need not go through the whole record.
 RECORD_WEEKS = 104
-YEAR = 365.25
+# For what changes slowly, such as a term's size and its link to the rate.
+LONG_HALF_LIFE = 104
+# Rows with more values than this are summed one by one.
+NARROW_ROW = 200
 # Sources are taught and judged by rates of this age. Nothing is gained by foreseeing a first release.
 SETTLING_WEEKS = 2
 
@@ -26,7 +30,7 @@ def earlier(values: Floats, weeks: int) -> Floats:
 def running_sum(values: Floats, half_life: float, delay: int = 0) -> Floats:
     """A sum in which older rows fade, and a row counts only `delay` weeks later."""
     sums, decay = zeroed(earlier(values, delay)), 0.5 ** (1 / half_life)
-    if sums[:1].size > 200:
+    if sums[:1].size > NARROW_ROW:
         for row in range(1, len(sums)):
             sums[row] += decay * sums[row - 1]
         return sums
@@ -38,9 +42,8 @@ def running_sum(values: Floats, half_life: float, delay: int = 0) -> Floats:
 
 def revised_sum(first: Floats, settled: Floats, half_life: float, delay: int) -> Floats:
     """A running sum of `first`, in which each row gives way to that of `settled` SETTLING_WEEKS later."""
-    corrections = earlier(zeroed(settled) - zeroed(first), SETTLING_WEEKS) * 0.5 ** (
-        SETTLING_WEEKS / half_life
-    )
+    faded_meanwhile = 0.5 ** (SETTLING_WEEKS / half_life)
+    corrections = faded_meanwhile * earlier(zeroed(settled) - zeroed(first), SETTLING_WEEKS)
     return running_sum(zeroed(first) + zeroed(corrections), half_life, delay)
 
 
@@ -82,7 +85,10 @@ def running_correlation(X: Floats, y: Floats) -> Floats:
     both, found = np.isfinite(X + y), np.full(X.shape, np.nan)
     rows = slice(int(np.argmax(both.any(1))), None)  # A young source has many empty rows before these.
     X, y = (np.where(both[rows], values[rows], 0) for values in (X, y))
-    share = ratio(np.ones(1), running_sum(both[rows].astype(float), 104))
-    x_mean, y_mean, xx, yy, xy = (running_sum(values, 104) * share for values in (X, y, X * X, y * y, X * y))
-    found[rows] = (xy - x_mean * y_mean) / np.sqrt(((xx - x_mean**2) * (yy - y_mean**2)).clip(0) + 1e-12)
+    share = ratio(np.ones(1), running_sum(both[rows].astype(float), LONG_HALF_LIFE))
+    x_mean, y_mean, xx, yy, xy = (
+        running_sum(values, LONG_HALF_LIFE) * share for values in (X, y, X * X, y * y, X * y)
+    )
+    variances = (xx - x_mean**2) * (yy - y_mean**2)
+    found[rows] = (xy - x_mean * y_mean) / np.sqrt(variances.clip(0) + 1e-12)
     return found

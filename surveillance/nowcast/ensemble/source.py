@@ -7,7 +7,7 @@ from cachetools import LRUCache, cached
 
 from surveillance.arrays import Floats, Mask
 from surveillance.nowcast.ensemble.rescaling import Rescaling
-from surveillance.nowcast.ensemble.term_models import Reading, TermModels
+from surveillance.nowcast.ensemble.term_models import SourceReading, TermModels
 from surveillance.nowcast.ensemble.track import Track
 from surveillance.nowcast.ensemble.windows import window_means
 from surveillance.nowcast.pooled.forecasts import Forecasts
@@ -17,7 +17,7 @@ from surveillance.nowcast.signals import Signal
 TERMS_SHOWN = 12
 
 
-class Source:
+class SourceModel:
     def __init__(self, signal: Signal, tracks: list[Track], history: Forecasts) -> None:
         """`tracks` are the region's rates on each scale. The first is the logarithmic one."""
         self._signal, self._ends = signal, tracks[0].ends
@@ -25,9 +25,9 @@ class Source:
         known = signal.known_from <= self._ends[:, None]
         self._rescaling = Rescaling(tracks[0].rates, known, window_means(signal, self._ends))
         self._models = [_term_models(track, self._rescaling.now, known) for track in tracks]
-        self._readings: dict[int, list[Reading]] = {}
+        self._readings: dict[int, list[SourceReading]] = {}
 
-    def readings(self, age: int) -> list[Reading]:
+    def readings(self, age: int) -> list[SourceReading]:
         """On each scale, of the 7 days that end `age` days after each official week."""
         if age not in self._readings:
             later = window_means(self._signal, self._ends + age)

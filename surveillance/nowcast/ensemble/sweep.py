@@ -7,10 +7,10 @@ import numpy as np
 
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.ensemble.members import Members, source_members
-from surveillance.nowcast.ensemble.record import Record
+from surveillance.nowcast.ensemble.record import ReleaseRecord
 from surveillance.nowcast.ensemble.running import ratio
-from surveillance.nowcast.ensemble.source import Source
-from surveillance.nowcast.ensemble.term_models import Reading
+from surveillance.nowcast.ensemble.source import SourceModel
+from surveillance.nowcast.ensemble.term_models import SourceReading
 from surveillance.nowcast.ensemble.track import Track, rates_after, weeks_until_known
 from surveillance.nowcast.ensemble.weighing import Judge
 from surveillance.nowcast.evidence import Evidence
@@ -45,12 +45,14 @@ class Blend(NamedTuple):
 class Sweep:
     def __init__(self, evidence: Evidence, forecaster: Forecaster, ends: Ints) -> None:
         self._evidence, self._forecaster = evidence, forecaster
-        self.record = Record(evidence, forecaster, ends)
+        self.record = ReleaseRecord(evidence, forecaster, ends)
         self._blends: dict[Target, Blend] = {}
 
     @cached_property
-    def _records(self) -> list[Record]:
-        related = (Record(other, self._forecaster, self.record.ends) for other in self._evidence.related)
+    def _records(self) -> list[ReleaseRecord]:
+        related = (
+            ReleaseRecord(other, self._forecaster, self.record.ends) for other in self._evidence.related
+        )
         return [self.record, *related]
 
     @cached_property
@@ -59,10 +61,10 @@ class Sweep:
         return [[record.track(power, seen_from=self.record) for power in POWERS] for record in self._records]
 
     @cached_property
-    def _sources(self) -> list[dict[str, Source]]:
+    def _sources(self) -> list[dict[str, SourceModel]]:
         """Of each region, by name."""
         return [
-            {signal.name: Source(signal, tracks, record.forecasts) for signal in record.evidence.signals}
+            {signal.name: SourceModel(signal, tracks, record.forecasts) for signal in record.evidence.signals}
             for record, tracks in zip(self._records, self._tracks, strict=True)
         ]
 
@@ -70,7 +72,7 @@ class Sweep:
     def _typical(self) -> Floats:
         return np.stack([record.typical for record in self._records], 1)
 
-    def own_source(self, name: str) -> Source:
+    def own_source(self, name: str) -> SourceModel:
         return self._sources[0][name]
 
     def blend(self, target: Target) -> Blend:
@@ -122,7 +124,7 @@ class Sweep:
         return np.sqrt(rates / self._typical)
 
     def _members(self, name: str, age: int, history: Floats, days: int) -> Members:
-        silent = Reading.silent(len(history))
+        silent = SourceReading.silent(len(history))
         likely = self._quantiles(days, LIKELY)
         members = []
         for scale in range(len(POWERS)):

@@ -9,9 +9,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from surveillance.arrays import Floats, Ints, Mask
+from surveillance.arrays import Floats, Mask
+from surveillance.nowcast.ensemble.chosen_terms import choose_terms
 from surveillance.nowcast.ensemble.gauge import DRIFT_HALF_LIVES, Gauge, Gauged
-from surveillance.nowcast.ensemble.running import ratio, running_correlation, running_mean
+from surveillance.nowcast.ensemble.regression import Regression
+from surveillance.nowcast.ensemble.running import ratio, running_mean
 from surveillance.nowcast.ensemble.track import OFFSET, Track, transform
 from surveillance.nowcast.pooled.columns import joined, take
 from surveillance.nowcast.pooled.features import Features
@@ -19,59 +21,34 @@ from surveillance.nowcast.pooled.gaps import zeroed
 
 TRAINING_WEEKS = 156
 MIN_WEEKS = 5
-MOST_TERMS = 100
 WEEKS_AT_ONCE = 16
-# Added to a term, as a share of its mean, to quieten terms that are often zero.
-TERM_OFFSET = 0.5
-LEVEL_HALF_LIFE, CHANGE_HALF_LIFE, RECENT_HALF_LIFE, ERROR_HALF_LIFE = 52, 200, 1.5, 2
+# In weeks. A source's level drifts, while the link between its changes and the rate's lasts.
+LEVEL_HALF_LIFE, CHANGE_HALF_LIFE = 52, 200
+# Of the weeks that a departure is measured from, and of the errors by which the level is corrected.
+RECENT_HALF_LIFE, ERROR_HALF_LIFE = 1.5, 2
+# The less signal there is beside the noise, the harder a regression is shrunk.
 LEVEL_PENALTY, STEP_PENALTY, SURPRISE_PENALTY = 1, 6, 15
 
 
-class Regression(NamedTuple):
-    """One ridge regression per week, with each column scaled by its squared correlation."""
+class Line(NamedTuple):
+    """For each week, a reading is `start + weights @ (terms - base) + lean * history's change`."""
 
-    weights: Floats  # [weeks, terms]
-    composite: Floats  # The plain alternative: each column's own slope, averaged by the same measure.
-    spread: Floats
-    correlation: Floats
+    weights: Floats
+    base: Floats
+    start: Floats
+    lean: Floats
 
     @classmethod
-    def fit(cls, X: Floats, y: Floats, row_weights: Floats, penalty: float) -> Self:
-        """X is [weeks, training rows, terms]. There is no intercept."""
-        share = row_weights / row_weights.sum(1, keepdims=True).clip(1e-12)
-        weighted = (X * share[:, :, None]).mT
-        gram, moment = weighted @ X, (weighted @ y[:, :, None])[:, :, 0]
-        spread = np.sqrt(np.einsum("wtt->wt", gram) + 1e-9)
-        correlation = (moment / spread / np.sqrt((share * y**2).sum(1, keepdims=True) + 1e-9)).clip(0, 1)
-        scale = correlation**2 / spread / np.sqrt((correlation**4).sum(1, keepdims=True) + 1e-12)
-        ridge = penalty / (row_weights > 0).sum(1).clip(1)[:, None, None] * np.eye(X.shape[2])
-        scaled_gram = gram * scale[:, :, None] * scale[:, None]
-        solved = np.linalg.solve(scaled_gram + ridge, (moment * scale)[:, :, None])[:, :, 0]
-        merit = correlation**4 / (1.02 - correlation**2)
-        composite = moment / spread**2 * merit / (merit.sum(1, keepdims=True) + 1e-12)
-        return cls(solved * scale, composite, spread, correlation)
-
-
-class Chosen(NamedTuple):
-    """The terms [weeks, terms] that each week uses, and the scale on which it reads them."""
-
-    columns: Ints
-    floor: Floats  # z-scores go below zero, and a logarithm must not.
-    size: Floats  # NaN for a term that only fills the row.
-
-    def scaled(self, terms: Floats, rows: Ints, power: float) -> Floats:
-        """[weeks, rows, terms]"""
-        values = terms[rows[:, :, None], self.columns[:, None]]
-        return transform((values - self.floor[:, None]).clip(0) / self.size[:, None] + TERM_OFFSET, power)
+    def of(
+        cls, weights: Floats, *, base: Floats, start: Floats | float = 0, lean: Floats | float = 0
+    ) -> Self:
+        each_week = np.zeros(len(weights))
+        return cls(weights, base, each_week + start, each_week + lean)
 
 
 class Fitted(NamedTuple):
-    """Each of the READINGS [weeks, readings, ...] is `start + weights @ (terms - base) + lean * history`."""
-
-    start: Floats
-    lean: Floats
-    weights: Floats
-    base: Floats
+    lines: Line  # [weeks, READINGS, ...]
+    gauge: Gauge
     importance: Floats  # [weeks, terms]: the weights in the level, per standard deviation.
 
 
@@ -89,7 +66,7 @@ READINGS = (
 )
 
 
-class Reading(NamedTuple):
+class SourceReading(NamedTuple):
     changes: Features  # By each of the READINGS.
     gauged: Gauged
 
@@ -106,23 +83,24 @@ class TermModels:
         is_paired = np.isfinite(track.rates) & np.isfinite(terms).any(1)
         self._paired = np.flatnonzero(is_paired)
         self._weeks = self._paired[MIN_WEEKS - 1 :]
-        self._chosen = _choose(track, terms, known, self._weeks)
+        self._chosen = choose_terms(track, terms, known, self._weeks)
         self._recent_terms = running_mean(np.where(is_paired[:, None], terms, np.nan), RECENT_HALF_LIFE)
         self._recent_rates = running_mean(np.where(is_paired, track.rates, np.nan), RECENT_HALF_LIFE)
         firsts = range(0, max(len(self._weeks), 1), WEEKS_AT_ONCE)
-        fitted, gauges = zip(
-            *(self._fit(slice(first, first + WEEKS_AT_ONCE)) for first in firsts), strict=True
-        )
-        self._fitted, self._gauge = joined(fitted), joined(gauges)
+        parts = [self._fit(slice(first, first + WEEKS_AT_ONCE)) for first in firsts]
+        self._lines = joined([part.lines for part in parts])
+        self._gauge = joined([part.gauge for part in parts])
+        self._importance = np.concatenate([part.importance for part in parts])
 
-    def read(self, later: Floats, foreseen: Floats) -> Reading:
+    def read(self, later: Floats, foreseen: Floats) -> SourceReading:
         """The change from each official week to a later window. NaN where the source has nothing to say."""
         terms = self._chosen.scaled(later, self._weeks[:, None], self._track.power)
-        changes = self._fitted.start + (zeroed(terms - self._fitted.base) * self._fitted.weights).sum(2)
-        changes += self._fitted.lean * (self._track.scaled(foreseen) - self._track.level)[self._weeks, None]
+        lines = self._lines
+        by_history = (self._track.scaled(foreseen) - self._track.level)[self._weeks, None]
+        changes = lines.start + (zeroed(terms - lines.base) * lines.weights).sum(2) + lines.lean * by_history
         changes = self._on_all_weeks(np.where(np.isfinite(terms).any(2), changes, np.nan))
         gauged = Gauged(*map(self._on_all_weeks, self._gauge.read(terms)))
-        return Reading(dict(zip(READINGS, changes.T, strict=True)), gauged)
+        return SourceReading(dict(zip(READINGS, changes.T, strict=True)), gauged)
 
     def _on_all_weeks(self, values: Floats) -> Floats:
         found = np.full((len(self._terms), values.shape[1]), np.nan)
@@ -132,12 +110,12 @@ class TermModels:
     def heaviest(self, week: int, most: int) -> list[tuple[int, float]]:
         """The columns that weigh most in that week's level, with their weights."""
         row = np.searchsorted(self._weeks, week)
-        weights = self._fitted.importance[row]
+        weights = self._importance[row]
         order = np.argsort(-np.abs(weights), kind="stable")[:most]
         pairs = zip(self._chosen.columns[row, order].tolist(), weights[order].tolist(), strict=True)
         return [(column, weight) for column, weight in pairs if weight]
 
-    def _fit(self, some: slice) -> tuple[Fitted, Gauge]:
+    def _fit(self, some: slice) -> Fitted:
         track, weeks = self._track, self._weeks[some]
         chosen = take(self._chosen, some)
         # Each week's training rows run from itself backwards. Those before the first have no weight.
@@ -151,10 +129,9 @@ class TermModels:
             return transform(rates[rows] / track.typical[weeks, None] + OFFSET, track.power)
 
         X, y = chosen.scaled(self._terms, rows, track.power), scaled_rates(track.rates)
-        recent_X, recent_y = (
-            chosen.scaled(self._recent_terms, rows, track.power),
-            scaled_rates(self._recent_rates),
-        )
+        recent_X = chosen.scaled(self._recent_terms, rows, track.power)
+        recent_y = scaled_rates(self._recent_rates)
+
         level_weights = row_weights * 0.5 ** (age / LEVEL_HALF_LIFE)
         centre, mean = _means(X, y, level_weights)
         centred_X, centred_y = zeroed(X - centre[:, None]), y - mean[:, None]
@@ -171,22 +148,22 @@ class TermModels:
         change = _fit_step(X, y, X, y, foreseen, step_weights)
         departure = _fit_step(X, y, recent_X, recent_y, foreseen, step_weights)
 
-        to_mean, none = mean - y[:, 0], np.zeros(len(weeks))
-        readings = (  # In the order of READINGS.
-            (to_mean, none, level.weights, centre),
-            (to_mean - usual_error, none, level.weights, centre),
-            (none, none, level.weights, X[:, 0]),
-            (none, none, level.composite, X[:, 0]),
+        to_mean = mean - y[:, 0]
+        lines = (  # In the order of READINGS.
+            Line.of(level.weights, base=centre, start=to_mean),
+            Line.of(level.weights, base=centre, start=to_mean - usual_error),
+            Line.of(level.weights, base=X[:, 0]),
+            Line.of(level.composite, base=X[:, 0]),
             *change,
             *departure,
         )
-        start, lean, weights, base = (np.stack(parts, axis=1) for parts in zip(*readings, strict=True))
-        return Fitted(start, lean, weights, base, importance=level.weights * level.spread), gauge
+        stacked = Line(*(np.stack(parts, axis=1) for parts in zip(*lines, strict=True)))
+        return Fitted(stacked, gauge, importance=level.weights * level.spread)
 
 
 def _fit_step(
     X: Floats, y: Floats, from_X: Floats, from_y: Floats, foreseen: Floats, row_weights: Floats
-) -> list[tuple[Floats, Floats, Floats, Floats]]:
+) -> list[Line]:
     """Of the step from a point in one week to the next week: in whole, and beyond what history foresaw."""
     steps_X, steps_y = zeroed(X[:, :-1] - from_X[:, 1:]), y[:, :-1] - from_y[:, 1:]
     whole = Regression.fit(steps_X, steps_y, row_weights, STEP_PENALTY)
@@ -199,26 +176,11 @@ def _fit_step(
     beyond = Regression.fit(surprises_X, steps_y - expected[:, 1:], row_weights, SURPRISE_PENALTY)
     # The terms say this much of what history expects, and history keeps the rest.
     shared = (beyond.weights * slopes[:, 0]).sum(1)
-    none = np.zeros(len(start))
     return [
-        (start, none, whole.weights, base),
-        (start, none, whole.composite, base),
-        (shared * start, 1 - shared, beyond.weights, base),
+        Line.of(whole.weights, base=base, start=start),
+        Line.of(whole.composite, base=base, start=start),
+        Line.of(beyond.weights, base=base, start=shared * start, lean=1 - shared),
     ]
-
-
-def _choose(track: Track, terms: Floats, known: Mask, weeks: Ints) -> Chosen:
-    """Those that have gone most closely with the rate."""
-    floor = np.minimum(np.fmin.accumulate(terms), 0)
-    size = running_mean(terms, 104) - floor
-    relative = ratio(terms - floor, size)
-    merit = zeroed(running_correlation(np.log(relative + TERM_OFFSET), np.log(track.relative)[:, None]))
-    usable = np.isfinite(relative) & known
-    # Rounded, so that terms which are equally good keep their order by name.
-    ranks = np.where(usable, -merit.round(9), np.inf)[weeks]
-    columns = np.argsort(ranks, axis=1, kind="stable")[:, :MOST_TERMS]
-    picked = weeks[:, None], columns
-    return Chosen(columns, floor[picked], np.where(usable[picked], size[picked], np.nan))
 
 
 def _means(X: Floats, y: Floats, row_weights: Floats) -> tuple[Floats, Floats]:

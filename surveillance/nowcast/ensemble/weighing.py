@@ -13,6 +13,8 @@ RELATED_WEIGHT = 0.5
 ERROR_HALF_LIFE, SLOPE_HALF_LIFE, PROOF_HALF_LIFE = 26, 16, 104
 # A member with 6% more error than another gets half its weight.
 SHARPNESS = 12
+# A record of one or two weeks says little, so this much of history's whole error is added to both.
+DOUBT = 0.1
 # Sources that were right by half of what they said, or more, are followed all the way.
 BOLDNESS = 2
 # Log odds that the sources are right. They begin to count at about 2 to 1, and count in full at 6 to 1.
@@ -36,8 +38,7 @@ class Judge:
         errors = np.abs(members - self._history[..., None] - self._needed[..., None])
         own = self._pooled(errors, ERROR_HALF_LIFE)
         rival = self._pooled(np.where(np.isfinite(errors), errors_of_history, np.nan), ERROR_HALF_LIFE)
-        # A record of one or two weeks says little.
-        doubt = self._pooled(errors_of_history, ERROR_HALF_LIFE) / 10 + 1e-9
+        doubt = self._pooled(errors_of_history, ERROR_HALF_LIFE) * DOUBT + 1e-9
         weights = (((rival + doubt) / (own + doubt)) ** SHARPNESS)[:, None] * standing * np.isfinite(members)
         return ratio(weights, weights.sum(2, keepdims=True))
 

@@ -5,6 +5,9 @@ import numpy as np
 from surveillance.arrays import Floats, Ints
 from surveillance.nowcast.signals import MIN_DAYS, Signal
 
+# A flood passes twice its week's median by this many times the way from the lowest day to the median.
+FLOOD_SPREADS = 3
+
 
 def window_means(signal: Signal, ends: Ints) -> Floats:
     """Each term's mean [windows, terms] over the 7 days up to each of `ends`, NaN where too few have data.
@@ -23,8 +26,8 @@ def window_means(signal: Signal, ends: Ints) -> Floats:
     days.sort(1)
     count = np.isfinite(days).sum(1, keepdims=True)
     median = np.take_along_axis(days, count // 2, 1)
-    capped = np.where(days > median + np.abs(median) + 3 * (median - days[:, :1]), median, days)
-    means[covered] = np.where(count >= MIN_DAYS, np.nansum(capped, 1, keepdims=True) / count.clip(1), np.nan)[
-        :, 0
-    ]
+    lowest = days[:, :1]
+    is_flood = days > median + np.abs(median) + FLOOD_SPREADS * (median - lowest)
+    total = np.nansum(np.where(is_flood, median, days), 1)
+    means[covered] = np.where(count[:, 0] >= MIN_DAYS, total / count[:, 0].clip(1), np.nan)
     return means

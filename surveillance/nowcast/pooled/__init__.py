@@ -6,7 +6,8 @@
     design     those as a table;  bends: their kinks and products
     ridge, network    the two members;  shared_fit: both, fitted to all series
     feedback   the correction by the family's latest errors
-    forecaster the way in: when the fit is remade, and from which rows
+    curriculum when the fit is remade, and from which rows
+    forecaster the way in
 
 An *origin* is a series' latest official week. A *moment* is an origin and the day on which it is looked at.
 """

@@ -13,7 +13,10 @@ from surveillance.nowcast.pooled.scale import Scale
 
 # Sums differ in their last digits with the shape of the arrays around them, and training would magnify that.
 PRECISION = 2.0**-16
-USUAL_STEP = 0.15
+# A series with the usual weekly step has about this error a week ahead.
+USUAL_STEP, USUAL_ERROR = 0.15, 0.06
+# The error grows with these powers of the step and of the horizon, until it is as large as a season's swing.
+STEP_POWER, HORIZON_POWER, GROWING_WEEKS = 0.8, 0.6, 14
 
 
 def rounded(values: Floats) -> Floats:
@@ -40,7 +43,8 @@ class Design(NamedTuple):
     @property
     def error_unit(self) -> Floats:
         """A first guess [rows, HORIZONS] at the size of the error, which the network then refines."""
-        return rounded(0.4 * USUAL_STEP * (self.step / USUAL_STEP) ** 0.8 * HORIZONS.clip(max=14) ** 0.6)
+        next_week = USUAL_ERROR * (self.step / USUAL_STEP) ** STEP_POWER
+        return rounded(next_week * HORIZONS.clip(max=GROWING_WEEKS) ** HORIZON_POWER)
 
 
 def design(own: Own, peers: Peers, origins: Ints, season_week: int) -> Design:

@@ -24,7 +24,19 @@ NOISE_WEEKS = 104
 REVISION_WEEKS = 27
 # One odd year or week must not become what is usual.
 MAX_USUAL_CHANGE, MAX_BUMP, MAX_REVISION = 0.6, 0.25, 0.3
+MAX_EXCESS = 1.5
 LEAST_NOISE = 0.01
+RECENT_HALF_LIFE, LASTING_HALF_LIFE, REVISION_HALF_LIFE = 5, 40, 10
+# Weeks that some features look back on.
+YEAR_WEEKS, TROUGH_WEEKS, MONTH_WEEKS = 52, 16, 4
+# In a season's first weeks, its peak so far is looked for in this many.
+LEAST_SEASON_WEEKS = 8
+# On the common scale.
+SUMMER_LEVEL, MIDDLE_LEVEL = 0.15, 0.5
+# These put features near 1, as they share one penalty: a usual wave's weeks at its peak, and its fall.
+WAVE_WEEKS, FALL_WEEKS = 10, 12
+# Second differences over first ones: from a smooth wave's to white noise's, and what is usual.
+ROUGHNESS_RANGE, USUAL_ROUGHNESS = (0.5, 2), 1.3
 
 
 class Own(NamedTuple):
@@ -56,14 +68,13 @@ def own_features(archive: Archive, moments: Moments, season_week: int) -> Own:
     context = {
         "recent noise": np.log(noise["recent"]),
         "lasting noise": np.log(noise["lasting"]),
-        # White noise has second differences larger than its first, and a smooth wave has smaller ones.
-        "roughness": (noise["lasting"] / noise["change"]).clip(0.5, 2) - 1.3,
+        "roughness": (noise["lasting"] / noise["change"]).clip(*ROUGHNESS_RANGE) - USUAL_ROUGHNESS,
         "unsettled": np.minimum(revisions["size"] / noise["change"], 1.5),
         "revision size": revisions["size"],
         "years": years.count / calendar.YEARS,
-        "weeks": np.isfinite(levels[..., :156]).mean(-1),
-        "gaps": np.isnan(levels[..., :4]).mean(-1),
-        "zeros": (rates[..., :8] == 0).mean(-1),
+        "weeks": np.isfinite(levels[..., : 3 * YEAR_WEEKS]).mean(-1),
+        "gaps": np.isnan(levels[..., :MONTH_WEEKS]).mean(-1),
+        "zeros": (rates[..., : 2 * MONTH_WEEKS] == 0).mean(-1),
         "swing": zeroed(scale.swing[..., 0]),
     }
     step = (noise["recent"] + noise["lasting"]) / 2 + noise["change"]
@@ -78,22 +89,22 @@ def _changes(recent: Floats) -> Features:
 def _position(recent: Floats, season_weeks: Floats, scale: Scale) -> Features:
     """Where the series stands in its wave."""
     now = recent[..., 0]
-    this_season = np.arange(RECENT_WEEKS) <= season_weeks.clip(8)[:, None, None]
+    this_season = np.arange(RECENT_WEEKS) <= season_weeks.clip(LEAST_SEASON_WEEKS)[:, None, None]
     smooth = (recent + np.concatenate([recent[..., :1], recent[..., :-1]], axis=-1)) / 2
     so_far = np.where(this_season, smooth, -np.inf)
     # A stand-in for those who have been ill, and so are immune: the sum of the rates above summer's.
-    summer = scale.rates(np.full(1, 0.15))
+    summer = scale.rates(np.full(1, SUMMER_LEVEL))
     epidemic = zeroed((scale.rates(recent) - summer) / scale.high).clip(0, 3)
     return {
-        "level": now - 0.5,
+        "level": now - MIDDLE_LEVEL,
         "month before": recent[..., 4] - recent[..., 7],
         "two months before": recent[..., 7] - recent[..., 12],
         "below peak": now - so_far.max(-1),
-        "since peak": np.minimum(so_far.argmax(-1) / 12, 1),
-        "above trough": now - smooth[..., :16].min(-1),
-        "above median": now - np.median(recent[..., :52], axis=-1),
-        "spent": np.sqrt((epidemic * this_season).sum(-1) / 10),
-        "spent last season": np.sqrt((epidemic * ~this_season).sum(-1) / 10),
+        "since peak": np.minimum(so_far.argmax(-1) / FALL_WEEKS, 1),
+        "above trough": now - smooth[..., :TROUGH_WEEKS].min(-1),
+        "above median": now - np.median(recent[..., :YEAR_WEEKS], axis=-1),
+        "spent": np.sqrt((epidemic * this_season).sum(-1) / WAVE_WEEKS),
+        "spent last season": np.sqrt((epidemic * ~this_season).sum(-1) / WAVE_WEEKS),
     }
 
 
@@ -105,14 +116,18 @@ def _noise(levels: Floats) -> Features:
         weights = fading(values.shape[-1], half_life)
         return shrunk_mean(np.abs(values).clip(max=1), weights, doubt=1e-3) + LEAST_NOISE
 
-    return {"recent": size(kinks, 5), "lasting": size(kinks, 40), "change": size(changes, 40)}
+    return {
+        "recent": size(kinks, RECENT_HALF_LIFE),
+        "lasting": size(kinks, LASTING_HALF_LIFE),
+        "change": size(changes, LASTING_HALF_LIFE),
+    }
 
 
 def _revisions(levels: Floats, first_releases: Floats) -> Features:
     """How the weeks before the origin have been revised. It says nothing once the origin has been too."""
     revised = (levels[..., :REVISION_WEEKS] - first_releases).clip(-MAX_REVISION, MAX_REVISION)
     untouched = revised[..., 0] == 0
-    earlier, weights = revised[..., 1:], fading(REVISION_WEEKS - 1, half_life=10)
+    earlier, weights = revised[..., 1:], fading(REVISION_WEEKS - 1, REVISION_HALF_LIFE)
     return {
         "usual": untouched * shrunk_mean(earlier, weights, doubt=1.5),
         "last": untouched * zeroed(earlier[..., 0]),
@@ -161,4 +176,4 @@ class EarlierYears:
         }
 
     def excess(self, now: Floats) -> Floats:
-        return calendar.usual(now[..., None] - self._now[..., 0, :], limit=1.5)
+        return calendar.usual(now[..., None] - self._now[..., 0, :], MAX_EXCESS)

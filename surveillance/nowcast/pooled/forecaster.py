@@ -1,8 +1,6 @@
-"""Remakes the shared fit on fixed dates from what had been published by then, and forecasts with it."""
+"""Forecasts any series at any moment, by the shared fit that stood then."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from datetime import date
 from functools import lru_cache, partial
 from threading import RLock
 
@@ -13,45 +11,17 @@ from surveillance.arrays import Ints
 from surveillance.nowcast.evidence import Evidence, Pool, Profile
 from surveillance.nowcast.fingerprints import fit_fingerprint
 from surveillance.nowcast.pooled.archive import Moments
-from surveillance.nowcast.pooled.columns import joined, take
-from surveillance.nowcast.pooled.design import Design, rounded
+from surveillance.nowcast.pooled.columns import joined, runs, take
+from surveillance.nowcast.pooled.curriculum import examples, fit_days
+from surveillance.nowcast.pooled.design import Design
 from surveillance.nowcast.pooled.family import Family
-from surveillance.nowcast.pooled.features import HORIZONS
 from surveillance.nowcast.pooled.feedback import RecentSurprises, corrected
 from surveillance.nowcast.pooled.forecasts import Forecasts
-from surveillance.nowcast.pooled.shared_fit import Examples, SharedFit
-from surveillance.nowcast.rates import NEVER, Editions
-
-# Between the northern seasons. Monthly fits were no more accurate.
-FIT_MONTH = 9
-# A young site cannot wait for that. It refits once it has this many weeks, and whenever they have doubled.
-FIRST_FIT_WEEKS, GROWTH = 6, 2
-TRAINING_DAYS = 15 * 365
-HALF_LIFE_DAYS = 20 * 365
-# Errors matter in the rate's own unit, so training leans towards high weeks: by this power of the rate.
-HIGH_WEEK_POWER = 0.3
-# A family's weight grows with this power of its rows, so that a new indicator is heard beside an old one.
-FAMILY_POWER = 0.7
-# A series has little of a scale in its first weeks, so they count for less.
-SETTLING_WEEKS = 20
-MAX_CHANGE = 1.5
+from surveillance.nowcast.pooled.shared_fit import SharedFit
+from surveillance.nowcast.rates import Editions
 
 _FITS = LRUCache[str, SharedFit](64)
 _LOCK = RLock()
-
-
-def fit_days(released: Ints) -> Ints:
-    """From the days on which each week of each series first came out. Later ones change no earlier day."""
-    released = np.sort(released[released < NEVER])
-    years = range(date.fromordinal(released[0]).year, date.fromordinal(released[-1]).year + 2)
-    fixed = {date(year, FIT_MONTH, 1).toordinal() for year in years}
-    candidates = sorted(fixed.union(released.tolist()))
-    days, fitted_on = [], 0
-    for day, weeks in zip(candidates, np.searchsorted(released, candidates, "right").tolist(), strict=True):
-        if weeks >= FIRST_FIT_WEEKS and (weeks >= GROWTH * fitted_on or (day in fixed and weeks > fitted_on)):
-            days.append(day)
-            fitted_on = weeks
-    return np.array(days, np.int64)
 
 
 class Forecaster:
@@ -97,14 +67,14 @@ class Forecaster:
         return joined(
             [
                 self._by_fits(take(design, own), family.profiles[owner], origins[own])
-                for owner, own in _runs(family.archive.released_by[rows])
+                for owner, own in runs(family.archive.released_by[rows])
             ]
         )
 
     def _by_fits(self, design: Design, profile: Profile, origins: Ints) -> Forecasts:
         """The origins are in order."""
         parts = []
-        for number, rows in _runs(np.searchsorted(self._fit_days, origins, "right") - 1):
+        for number, rows in runs(np.searchsorted(self._fit_days, origins, "right") - 1):
             if number < 0:
                 parts.append(Forecasts.unchanged(take(design, rows)))
             else:
@@ -140,28 +110,3 @@ def _forecaster_of(pool: Pool) -> Forecaster:
 
 def _family_of(profile: Profile, editions: Editions) -> tuple[object, ...]:
     return profile.area, profile.indicator, profile.season_week, int(editions.ends[0]) % 7
-
-
-def _runs(ascending: Ints) -> Iterator[tuple[int, slice]]:
-    """Each value, and the rows that have it."""
-    values, firsts, counts = np.unique(ascending, return_index=True, return_counts=True)
-    for value, first, count in zip(values.tolist(), firsts.tolist(), counts.tolist(), strict=True):
-        yield value, slice(first, first + count)
-
-
-def examples(family: Family, day: int) -> Iterator[Examples]:
-    """Each origin as it looked when it came out, and the changes that followed as they stood on `day`."""
-    archive = family.archive
-    origins, released = archive.releases
-    rows = np.flatnonzero((released <= day) & (origins > day - TRAINING_DAYS))
-    if not len(rows):
-        return
-    design, owners = family.at_release(rows), archive.released_by[rows]
-    later = archive.standing(owners[:, None], origins[rows, None] + 7 * HORIZONS, day)
-    changes = rounded((design.scale.levels(later) - design.level).clip(-MAX_CHANGE, MAX_CHANGE))
-    height = (design.scale.rates(design.level) / design.high)[:, 0].clip(0, 1.5) + 0.04
-    recency = 0.5 ** ((day - origins[rows]) / HALF_LIFE_DAYS)
-    weights = height**HIGH_WEEK_POWER * recency * len(rows) ** (FAMILY_POWER - 1)
-    for owner, own in _runs(owners):
-        settled = np.minimum(np.arange(1, len(weights[own]) + 1) / SETTLING_WEEKS, 1)
-        yield Examples(family.profiles[owner], take(design, own), changes[own], weights[own] * settled)

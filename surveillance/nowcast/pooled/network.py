@@ -1,4 +1,4 @@
-"""The nonlinear member: a few small neural networks that learn by the quantile loss.
+"""A few small neural networks that learn what the ridge leaves, by the quantile loss.
 
 For each horizon a network gives a median, and a width below it and one above. Each quantile lies so many
 widths from the median as Student's t says. The networks train side by side, along the first axis.
@@ -16,6 +16,7 @@ Singles = NDArray[np.float32]
 
 NETWORKS, HIDDEN, BATCH = 3, 48, 256
 LEARNING_RATE, WARM_UP_STEPS, WEIGHT_DECAY = 6e-3, 20, 0.1
+MEAN_DECAY, SQUARE_DECAY = 0.9, 0.99
 # Fewer rows get fewer steps, or they would be learned by heart.
 MAX_STEPS, ROWS_FOR_MAX_STEPS = 400, 8000
 LEAST_BATCH, ROWS_PER_DRAW = 16, 4
@@ -121,8 +122,10 @@ def train(X: Floats, y: Floats, weights: Floats, chances: Floats) -> Layers:
             layers, inputs[rows] + noise[noise_rows[step - 1]], targets[rows], target_weights[rows]
         )
         for values, slope, mean, square in zip(layers, slopes, means, squares, strict=True):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
+            mean += (1 - MEAN_DECAY) * (slope - mean)
+            square += (1 - SQUARE_DECAY) * (slope * slope - square)
             values *= 1 - rate * WEIGHT_DECAY
-            values -= rate / (1 - 0.9**step) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-7)
+            # Both averages started at zero, and so are too small at first.
+            size = np.sqrt(square / (1 - SQUARE_DECAY**step)) + 1e-7
+            values -= rate / (1 - MEAN_DECAY**step) * mean / size
     return layers

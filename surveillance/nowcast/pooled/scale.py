@@ -19,6 +19,7 @@ LEAST_SWING = 0.1
 WILD = 8
 # A zero after two weeks above this share of the high rate is a week without a report.
 BUSY = 0.3
+MAX_HEIGHT = 1.5
 
 
 def _root(relative: Floats) -> Floats:
@@ -46,6 +47,11 @@ class Scale(NamedTuple):
 
     def levels(self, rates: Floats) -> Floats:
         return 1 + (_root(rates / self.high) - TOP) / self.swing
+
+    def heights(self, rates: Floats) -> Floats:
+        """Rates over the high one, kept off zero and within reason, so that they can serve as weights."""
+        heights: Floats = (rates / self.high).clip(0, MAX_HEIGHT) + OFFSET
+        return heights
 
     def rates(self, levels: Floats) -> Floats:
         root = (TOP + (levels - 1) * self.swing).clip(0)
