@@ -16,7 +16,7 @@ demo: install
 
 # In the order of the folders, so that the slow tests of processes do not come last.
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 20
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 20 --cov
 
 lint: install
 	$(BIN)/ruff check .

@@ -44,3 +44,8 @@ class WeekSystem(StrEnum):
 
 def week_end(start: date) -> date:
     return start + timedelta(6)
+
+
+def week_start_of(end: int) -> date:
+    """The first day of the week whose last day has this ordinal, by which the models name weeks."""
+    return date.fromordinal(end) - timedelta(6)

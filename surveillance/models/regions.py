@@ -14,7 +14,7 @@ from surveillance.errors import Refusal
 from surveillance.models.text import PublicCharField
 from surveillance.nowcast.seasons import Seasons
 from surveillance.readers.reports.regions import Catalogue, KnownRegion
-from surveillance.weeks import WeekSystem
+from surveillance.weeks import NORTHERN_SEASON_WEEK, WeekSystem
 
 INHERITED = ("country", "language", "time_zone", "weeks", "season_week", "excluded_seasons")
 validate_language = RegexValidator(r"^[a-z]{2,3}\Z", "Use a lower-case ISO 639 code, such as en or fr.")
@@ -113,7 +113,9 @@ class Region(models.Model):
         max_length=4, choices=[(system.value, system.description) for system in WeekSystem], default="iso"
     )
     season_week = models.PositiveSmallIntegerField(
-        "first week of the season", default=40, validators=[MinValueValidator(1), MaxValueValidator(52)]
+        "first week of the season",
+        default=NORTHERN_SEASON_WEEK,
+        validators=[MinValueValidator(1), MaxValueValidator(52)],
     )
     # The pandemic restrictions all but removed flu from these two.
     excluded_seasons = models.CharField(

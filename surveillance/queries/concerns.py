@@ -18,13 +18,16 @@ from surveillance.models.runs import Run
 from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.queries.overview import Entry, overview
 from surveillance.queries.record import public_level_changes
-from surveillance.queries.status import freshness, refresh_errors
+from surveillance.queries.status import REFRESH_DUE, freshness, refresh_errors
 from surveillance.queries.storage import free_bytes
 
 # How long an event stays on the list, and how long a passing fault has to mend itself.
-NEWS, PATIENCE = timedelta(days=7), timedelta(hours=1)
+NEWS = timedelta(days=7)
+PATIENCE = timedelta(hours=1)
 # An alert of drift starts above the first ratio and ends below the second, so that it does not flicker.
-DRIFT_STARTS, DRIFT_ENDS, DRIFT_WEEKS = 1.15, 1.0, 8
+DRIFT_STARTS = 1.15
+DRIFT_ENDS = 1.0
+DRIFT_WEEKS = 8
 MANY_ATTEMPTS = 3
 
 
@@ -43,12 +46,12 @@ def concerns() -> Iterator[Concern]:
 
 
 def _levels() -> Iterator[Concern]:
-    changes, since = public_level_changes().exclude(previous=""), timezone.now() - NEWS
+    changes = public_level_changes().exclude(previous="")
+    since = timezone.now() - NEWS
     for change in changes.filter(made_at__gt=since, withdrawn_at=None):
         yield Concern(f"level {change.pk}", f"{change}. {change.account}")
     for change in changes.filter(withdrawn_at__gt=since):
-        message = f"{change}. {change.account}"
-        yield Concern(f"correction {change.pk}", message)
+        yield Concern(f"correction {change.pk}", f"{change}. {change.account}")
 
 
 def _failures() -> Iterator[Concern]:
@@ -81,10 +84,12 @@ def _silences(entries: list[Entry]) -> Iterator[Concern]:
         late = {
             "report overdue": f"has had no official rate since the week to {row.report}",
             "signal overdue": f"has had no web signal since {row.signal}",
-            "refresh overdue": "has not been refreshed for 36 hours",
         }
-        for problem in late.keys() & row.problems:
-            if problem != "refresh overdue" or (row.refreshed_at and "refresh failed" not in row.problems):
+        # One that has failed has its own alert, and one that was never refreshed is still new.
+        if row.refreshed_at and "refresh failed" not in row.problems:
+            late["refresh overdue"] = f"has not been refreshed for {REFRESH_DUE // timedelta(hours=1)} hours"
+        for problem in row.problems:
+            if problem in late:
                 yield Concern(f"{problem} {row.region.pk}", f"{row.region} {late[problem]}.", PATIENCE)
 
 

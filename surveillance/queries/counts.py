@@ -51,22 +51,29 @@ def load_counts(regions: Sequence[Region], source: Source) -> Signal:
     locations = pooled_locations(regions)
     signal = _pooled_posts(locations, source, regions[0].language)
     if source.kind == Source.Kind.FILTERED:
-        days = np.union1d(signal.days, covered_days(locations, source))
-        # On a covered day without posts, every marker is zero.
-        rows, totals = np.searchsorted(days, signal.days), _imported_totals(regions, source, days)
-        classes, verdicts = (
-            None if values is None else _among_zeros(values, rows, len(days))
-            for values in (signal.classes, signal.verdicts)
-        )
-        counts = _among_zeros(signal.counts, rows, len(days))
-        signal = replace(signal, days=days, counts=counts, totals=totals, classes=classes, verdicts=verdicts)
+        signal = _with_quiet_days(signal, covered_days(locations, source))
+        signal = replace(signal, totals=_imported_totals(regions, source, signal.days))
     return signal.only(~down_days(source, signal.days))
 
 
-def _among_zeros(values: Floats, rows: Ints, length: int) -> Floats:
-    spread = np.zeros((length, values.shape[1]))
-    spread[rows] = values
-    return spread
+def _with_quiet_days(signal: Signal, covered: Ints) -> Signal:
+    """On a covered day without posts, every marker and class is zero."""
+    days = np.union1d(signal.days, covered)
+    rows = np.searchsorted(days, signal.days)
+
+    def among_zeros(values: Floats) -> Floats:
+        spread = np.zeros((len(days), values.shape[1]))
+        spread[rows] = values
+        return spread
+
+    return replace(
+        signal,
+        days=days,
+        counts=among_zeros(signal.counts),
+        totals=None,
+        classes=None if signal.classes is None else among_zeros(signal.classes),
+        verdicts=None if signal.verdicts is None else among_zeros(signal.verdicts),
+    )
 
 
 def _table(region: Region, source: Source) -> Signal:
@@ -103,16 +110,19 @@ def _pooled_posts(locations: list[int], source: Source, language: str) -> Signal
         .values_list("day", "posts", "last_marker", "markers", "classifier", "classes")
         .iterator()
     )
-    days, totals, counts = [], [], []
+    days = []
+    totals = []
+    counts = []
     by_classifier = ClassCounts()
     for day, group in groupby(rows, key=lambda row: row[0]):
         _, posts, last_markers, packed, versions, packed_classes = zip(*group, strict=True)
         pairs = unpack_counts(b"".join(packed))
-        sums = np.bincount(pairs["marker"], pairs["posts"], ids.max(initial=0) + 1)[ids]
+        sums = np.bincount(pairs["marker"], weights=pairs["posts"], minlength=ids.max(initial=0) + 1)[ids]
         days.append(day.toordinal())
         totals.append(sum(posts))
         by_classifier.add_day(versions, packed_classes)
-        counts.append(np.where(ids <= min(last_markers), sums, np.nan))
+        is_counted = ids <= min(last_markers)  # In every cell of the day.
+        counts.append(np.where(is_counted, sums, np.nan))
     verdicts, classes = by_classifier.plain_and_corrected()
     is_classified = classifier_version(language) or np.isfinite(verdicts).any()
     return Signal(

@@ -60,7 +60,8 @@ def reference_rates(series: Series, rates: OfficialRateQuerySet | None = None) -
     regions = [part.region for part in parts]
     borrowed = sum(region.population for region in regions) < WHOLE * series.region.population
     editions = [rates.filter(series=part).editions() for part in parts]
-    unit, scheme = parts[0].unit, parts[0].scheme
+    unit = parts[0].unit
+    scheme = parts[0].scheme
     return ReferenceRates(_merged(regions, editions, unit), unit, scheme, regions, borrowed, tuple(editions))
 
 

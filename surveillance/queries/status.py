@@ -109,7 +109,9 @@ def freshness(entries: list[Entry] | None = None) -> list[Freshness]:
     refreshed = set(regions_to_refresh().values_list("pk", flat=True))
     rows = []
     for entry in overview() if entries is None else entries:
-        region, summary, latest = entry.region, entry.summary, entry.latest
+        region = entry.region
+        summary = entry.summary
+        latest = entry.latest
         report = week_end(weeks[entry.series.pk]) if entry.series.pk in weeks else None
         is_behind = now - summary.refreshed_at > REFRESH_DUE if summary else region.pk in refreshed
         signal, due = signals.get(region.pk, (None, SIGNAL_DUE))

@@ -16,7 +16,8 @@ SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
 # Parsing against two defaults shows whether the text itself gave the year, month and day.
 DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
-FIRST_YEAR, LAST_YEAR = 1950, 2200
+FIRST_YEAR = 1950
+LAST_YEAR = 2200
 
 
 def is_day_first(cells: Iterable[str]) -> bool | None:

@@ -15,7 +15,9 @@ MIN_CELLS = 200
 
 class WideCells(Sequence[str]):
     def __init__(self, first: list[str], rest: str, separator: str) -> None:
-        self.first, self.rest, self.separator = first, rest, separator
+        self.first = first
+        self.rest = rest
+        self.separator = separator
         self._length = len(first) + rest.count(separator) + 1
 
     @cached_property

@@ -108,7 +108,8 @@ def _event(frame: bytes) -> bluesky.Event | None:
 
 
 def _refusal(service: str, error: InvalidStatus) -> Refusal:
-    status, content = error.response.status_code, bytes(error.response.body)
+    status = error.response.status_code
+    content = bytes(error.response.body)
     cause = failures.answered(service, status, content)
     if http.is_passing(status):
         return Dropped(cause, http.asked_wait(error.response.headers, otherwise=0))

@@ -104,7 +104,8 @@ def _moment(time_us: int) -> datetime:
 
 
 def _store(collector: Collector, run: Run, events: list[Event]) -> None:
-    region, source = collector.region, collector.source
+    region = collector.region
+    source = collector.source
 
     def hashes(names: list[str]) -> list[int]:
         return keyed_hashes(pl.Series(names, dtype=pl.String), source).to_list()

@@ -28,7 +28,8 @@ NO_MORE_PAGES = ""
 
 def collect(collector: Collector, run: Run) -> None:
     """The cursor has the day, the totals of the centres that are done, and the page reached in the next."""
-    client, centres = _client(), collector.centres()
+    client = _client()
+    centres = collector.centres()
     while (day := _next_day(collector, run)) < collector.day_of(timezone.now() - MARGIN):
         for centre in centres:
             if str(centre.pk) not in collector.cursor["totals"]:
@@ -38,7 +39,8 @@ def collect(collector: Collector, run: Run) -> None:
 
 def sample(collector: Collector) -> str:
     """The smallest page of yesterday's posts at one centre. It costs up to five cents."""
-    client, centre = _client(), collector.centres()[0]
+    client = _client()
+    centre = collector.centres()[0]
     _left(collector, x.MIN_PAGE * x.POST_PRICE)
     circle = _circle(collector, centre, collector.day_of(timezone.now() - MARGIN) - DAY)
     page = client.search(circle, seed_words(collector.region.language), x.MIN_PAGE, next_token="")

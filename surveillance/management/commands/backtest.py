@@ -11,6 +11,7 @@ from surveillance.models import Region, Series
 from surveillance.nowcast.catalogue import DEFAULT, MODELS, model_named
 from surveillance.nowcast.schedule import weekly_questions
 from surveillance.queries.evidence import evidence_to_judge
+from surveillance.weeks import week_start_of
 
 BOUNDS = ["lower50", "upper50", "lower95", "upper95"]
 HEADER = ["region", "week_start", "official", "estimate", *BOUNDS]
@@ -61,14 +62,13 @@ class Command(SiteCommand):
             raise Refusal(f"The rates of {region} carry no publication dates. Use --lag instead.")
         rates = evidence.editions.known()
         rates_by_end = dict(zip(rates.ends.tolist(), rates.values.tolist(), strict=True))
-        starts = {end: region.week_system.start_of(date.fromordinal(end)) for end in rates_by_end}
-        ends = [end for end, start in starts.items() if first <= start <= last]
+        ends = [end for end in rates_by_end if first <= week_start_of(end) <= last]
         errors = []
         for answer in kind.make(evidence).answers(weekly_questions(ends, lag)):
             official = rates_by_end[answer.day]
             errors.append(abs(answer.value - official))
             bounds = [getattr(answer.bounds, name, None) for name in BOUNDS]
-            yield [region.code, starts[answer.day], official, answer.value, *bounds]
+            yield [region.code, week_start_of(answer.day), official, answer.value, *bounds]
         if errors:
             self.say(f"{region.code}: MAE {np.mean(errors):.4g} over {len(errors)} weeks.")
         else:

@@ -9,6 +9,7 @@ from surveillance.models import Region, Series
 from surveillance.nowcast.catalogue import DEFAULT, MODELS, model_named
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
 from surveillance.queries.evidence import regions_to_refresh
+from surveillance.weeks import week_start_of
 
 HEADER = ["as_of", "region", "week_start", "quantile", "value"]
 WEEKS = 4
@@ -41,11 +42,11 @@ class Command(SiteCommand):
         for found in replay(wanted, sorted(set(days)), model_named(model)):
             self.progress(f"Replaying {found.day}")
             missing -= 1
-            region = found.series.region
-            for week in found.weeks[:WEEKS]:
-                start = region.week_system.start_of(date.fromordinal(week.week_end))
-                for level, value in zip(QUANTILE_LEVELS.tolist(), week.quantiles, strict=True):
-                    rows.append([found.day, region.code, start, level, value])
+            rows += [
+                [found.day, found.series.region.code, week_start_of(week.week_end), level, value]
+                for week in found.weeks[:WEEKS]
+                for level, value in zip(QUANTILE_LEVELS.tolist(), week.quantiles, strict=True)
+            ]
         needs = (
             "It takes 12 weeks of rates that had been published by then, the last at most 32 weeks before."
         )

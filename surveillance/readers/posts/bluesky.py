@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from surveillance.readers.posts.records import Raw
 
-POSTS, REPOSTS = "app.bsky.feed.post", "app.bsky.feed.repost"
+POSTS = "app.bsky.feed.post"
+REPOSTS = "app.bsky.feed.repost"
 # Wrong clocks and time zones stay within this.
 OLDEST = timedelta(days=1)
 

@@ -6,7 +6,8 @@ from typing import Any
 
 from surveillance.readers.posts.records import Raw
 
-BREAK, TAG = re.compile(r"<br\s*/?>|</p>"), re.compile(r"<[^<>]*>")
+BREAK = re.compile(r"<br\s*/?>|</p>")
+TAG = re.compile(r"<[^<>]*>")
 
 
 def is_status(record: dict[str, Any]) -> bool:

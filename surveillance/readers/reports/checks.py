@@ -80,7 +80,8 @@ def checked_rates(readings: list[Reading], context: Context, *, unattended: bool
 
 def _check_choices(checker: "Checker", context: Context) -> None:
     """A choice supplies what a file lacks. One that applies to none of it is a mistake, or the file is."""
-    options, series = context.options, checker.terms
+    options = context.options
+    series = checker.terms
     for what, chosen, held in (
         ("region", options.region, set(checker.regions)),
         ("unit", options.unit, checker.given_units),
@@ -153,7 +154,8 @@ class Checker:
         return False
 
     def _rate(self, entry: Entry, series: SeriesKey) -> Rate:
-        options, today = self.context.options, self.context.today
+        options = self.context.options
+        today = self.context.today
         unit, factor = CONVERSIONS[self._given_unit(entry, series)]
         # Rounded, as 0.0929 times 100 is not quite 9.29 in binary.
         value = entry.rate if factor == 1 else round(entry.rate * factor, 12)
@@ -170,7 +172,8 @@ class Checker:
         return Rate(series, start, value, unit, entry.scheme[:MAX_SCHEME], published)
 
     def _given_unit(self, entry: Entry, series: SeriesKey) -> str:
-        indicator, stored = INDICATORS[series.indicator], self.context.stored.get(series)
+        indicator = INDICATORS[series.indicator]
+        stored = self.context.stored.get(series)
         given = entry.unit or self.context.options.unit
         if not given or CONVERSIONS[given].unit not in indicator.units:
             units = " or ".join(name for name, to in CONVERSIONS.items() if to.unit in indicator.units)

@@ -63,7 +63,8 @@ def read_v5(sheet: Sheet, context: Context) -> Reading | None:
     if table is None:
         return None
     table = table.where("agegroup", "all", "").where("fillmethod", *AS_REPORTED)
-    kinds, names = table.texts("geotype"), table.texts("geovalue")
+    kinds = table.texts("geotype")
+    names = table.texts("geovalue")
     places = [
         PREFIXES.get(kind.lower(), kind) + name.lower() for kind, name in zip(kinds, names, strict=True)
     ]

@@ -72,7 +72,8 @@ def _is_from_a_hub(table: Table) -> bool:
 
 def _given(table: Table, context: Context) -> Measured:
     """The flu, COVID-19 and RSV hubs write files that nothing tells apart."""
-    indicator, unit = context.options.indicator, context.options.unit
+    indicator = context.options.indicator
+    unit = context.options.unit
     if not indicator:
         raise Refusal("This hub’s file does not name its target. Give the indicator (--indicator).")
     if not unit and INDICATORS[indicator].measure is Measure.ADMISSIONS:

@@ -251,7 +251,8 @@ def _in_year(weeks: list[When], year: int) -> list[When]:
 def _title_region(table: Table, columns: list[Column], title: str, context: Context) -> str:
     if table.find(REGION) is not None or columns[0].region:
         return ""
-    named, given = context.catalogue.mentioned_in(title), context.options.region
+    named = context.catalogue.mentioned_in(title)
+    given = context.options.region
     if named and given not in ("", named):
         raise Refusal(f"The title names the region {named}, but {given} was given. Correct one of them.")
     return named

@@ -63,7 +63,8 @@ def check_indicator(described: str, chosen: str) -> None:
         if words := other_subject(described):
             raise ask_for_indicator(words)
         return
-    indicator, text = INDICATORS[chosen], described.replace("_", " ")
+    indicator = INDICATORS[chosen]
+    text = described.replace("_", " ")
     viruses = viruses_in(text)
     measures = [measure for measure, pattern in MEASURES.items() if pattern.search(text)]
     if indicator.virus and viruses and indicator.virus not in viruses:

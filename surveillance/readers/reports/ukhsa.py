@@ -52,7 +52,8 @@ def read_workbook(sheets: list[Sheet], context: Context) -> list[Reading]:
     # Some sheets bear no date, and some are left over from an earlier report.
     dates = Counter(filter(None, (_report_date(_top(sheet)) for sheet in sheets)))
     published = max(dates, key=dates.__getitem__, default=None)
-    readings, faults = [], []
+    readings = []
+    faults = []
     for sheet in sheets:
         if (subject := _subject(sheet)) is None:
             continue
@@ -122,11 +123,13 @@ def _is_upper_header(row: Row) -> bool:
 
 def _tables(sheet: Sheet) -> Iterator[Table]:
     for header, following in pairwise([*_headers(sheet), len(sheet.rows)]):
-        headings, rows = sheet.rows[header].cells, sheet.rows[header + 1 : following]
+        headings = sheet.rows[header].cells
+        rows = sheet.rows[header + 1 : following]
         week, *beside = (n for n, name in enumerate(headings) if simplify(name) in WEEK_NAMES)
         width = beside[0] if beside else len(headings)
         if rows and not any(rows[0].cells[: week + 1]):
-            headings, rows = _joined(headings, rows[0].cells, week), rows[1:]
+            headings = _joined(headings, rows[0].cells, week)
+            rows = rows[1:]
         elif header and _is_upper_header(sheet.rows[header - 1]):
             headings = _joined(sheet.rows[header - 1].cells, headings, week)
         # Footnotes, and the title of the next table, have nothing but words.
@@ -139,7 +142,8 @@ def _tables(sheet: Sheet) -> Iterator[Table]:
 
 def _joined(upper: Sequence[str], lower: Sequence[str], week: int) -> list[str]:
     """A heading in the upper row holds for the columns to its right, as a merged cell does."""
-    headings, group = [], ""
+    headings = []
+    group = ""
     for position, (above, below) in enumerate(zip_longest(upper, lower, fillvalue="")):
         if position <= week:
             headings.append(below or above)
@@ -151,7 +155,9 @@ def _joined(upper: Sequence[str], lower: Sequence[str], week: int) -> list[str]:
 
 def _read(sheet: Sheet, subject: Subject, workbook_date: date | None, context: Context) -> Reading:
     published = _report_date(subject.title) or workbook_date
-    entries, headings, notes = [], [], []
+    entries = []
+    headings = []
+    notes = []
     for table in _tables(sheet):
         described = {n: column_of(heading, subject) for n, heading in enumerate(table.headings)}
         columns = {n: column for n, column in described.items() if column}

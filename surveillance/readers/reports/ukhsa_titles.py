@@ -13,7 +13,8 @@ from surveillance.readers.reports import rcgp
 from surveillance.readers.reports.subjects import ILI, viruses_in, without_viruses
 from surveillance.readers.reports.week_columns import SEASON, season_of
 
-DATAMART, SARI_WATCH = "DataMart", "SARI Watch"
+DATAMART = "DataMart"
+SARI_WATCH = "SARI Watch"
 # RSV admissions were once published with those to intensive care added in.
 SARI_WATCH_WITH_ICU = "SARI Watch, with intensive care"
 CARE_LEVELS = re.compile(r"\((?:(including|excluding) ICU[^)]*|(all) levels[^)]*)\)", re.IGNORECASE)
@@ -75,12 +76,14 @@ def column_of(heading: str, subject: Subject) -> Measured | None:
     if not heading or (OF_AGES.search(subject.title) and not says_its_ages):
         return None
     if subject.measure is Measure.CONSULTATIONS:
-        indicator, rest = "ili", ILI.sub(" ", rest)
+        indicator = "ili"
+        rest = ILI.sub(" ", rest)
     else:
         viruses = viruses_in(rest) or viruses_in(subject.title)
         if len(viruses) != 1:
             return None
-        indicator, rest = by_virus(subject.measure)[viruses[0]].code, without_viruses(rest)
+        indicator = by_virus(subject.measure)[viruses[0]].code
+        rest = without_viruses(rest)
     if not WORDS[subject.measure].issuperset(re.findall(r"\w+", rest.casefold())):
         return None
     # Beside numbers of samples, only a heading can say that it is a share.
