@@ -23,7 +23,7 @@ from surveillance.readers.sheets import check_size
 class RegionFilter(admin.RelatedFieldListFilter):
     """Offers the regions that have a series. Django's own would search all the list's rows for them."""
 
-    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> list[tuple[Any, Any]]:
         regions = Region.objects.filter(pk__in=Series.objects.values("region"))
         return list(regions.values_list("pk", "name"))
 

@@ -31,10 +31,10 @@ class OfficialRateAdmin(RecordAdmin):
     list_display = ["series", "week_start", "rate", "published", "published_guessed", "scheme", "report_name"]
     list_filter = ["series__indicator", ("series__region", RegionFilter)]
 
-    def get_ordering(self, request: HttpRequest) -> list[str]:
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
         """Sorting all rates by week would be slow, so the whole list has the last stored first."""
         is_of_one_region = any(name.startswith("series__region") for name in request.GET)
-        return ["-week_start", "-published", "-id"] if is_of_one_region else ["-id"]
+        return ("-week_start", "-published", "-id") if is_of_one_region else ("-id",)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[OfficialRate]:
         return OfficialRate.objects.select_related("series__region", "report").defer("report__content")
