@@ -16,9 +16,9 @@ from surveillance.models.feeds import Feed
 from surveillance.models.jobs import Job
 from surveillance.models.runs import Run
 from surveillance.nowcast.catalogue import DEFAULT
-from surveillance.queries.overview import Entry, overview
+from surveillance.nowcast.schedule import MAX_LIVE_AGE
 from surveillance.queries.record import public_level_changes
-from surveillance.queries.status import REFRESH_DUE, freshness, refresh_errors
+from surveillance.queries.status import REFRESH_DUE, Freshness, freshness, refresh_errors
 from surveillance.queries.storage import free_bytes
 
 # How long an event stays on the list, and how long a passing fault has to mend itself.
@@ -37,12 +37,14 @@ class Concern(NamedTuple):
     patience: timedelta = timedelta(0)
 
 
-def concerns() -> Iterator[Concern]:
+def concerns(regions: list[Freshness] | None = None) -> Iterator[Concern]:
+    """`regions` is their freshness, for a caller that has it already."""
+    if regions is None:
+        regions = freshness()
     yield from _levels()
     yield from _failures()
-    entries = overview()
-    yield from _silences(entries)
-    yield from _drifts(entries)
+    yield from _silences(regions)
+    yield from _drifts(regions)
 
 
 def _levels() -> Iterator[Concern]:
@@ -70,7 +72,7 @@ def _failures() -> Iterator[Concern]:
         yield Concern(f"job {job.task}", f"The job {job} keeps failing: {job.error or 'its worker dies.'}")
 
 
-def _silences(entries: list[Entry]) -> Iterator[Concern]:
+def _silences(regions: list[Freshness]) -> Iterator[Concern]:
     for feed in Feed.objects.all():
         if feed.problem:
             yield Concern(f"feed {feed.pk}", f"{feed}: {feed.problem}")
@@ -80,7 +82,7 @@ def _silences(entries: list[Entry]) -> Iterator[Concern]:
     for collector in Collector.objects.select_related("region"):
         if collector.problem:
             yield Concern(f"collector {collector.pk}", f"{collector}: {collector.problem}", PATIENCE)
-    for row in freshness(entries):
+    for row in regions:
         late = {
             "report overdue": f"has had no official rate since the week to {row.report}",
             "signal overdue": f"has had no web signal since {row.signal}",
@@ -93,11 +95,10 @@ def _silences(entries: list[Entry]) -> Iterator[Concern]:
                 yield Concern(f"{problem} {row.region.pk}", f"{row.region} {late[problem]}.", PATIENCE)
 
 
-def _drifts(entries: list[Entry]) -> Iterator[Concern]:
+def _drifts(regions: list[Freshness]) -> Iterator[Concern]:
     raised = set(Alert.objects.values_list("key", flat=True))
-    current = {
-        entry.series.pk: entry.region for entry in entries if entry.latest and not entry.latest.is_stale
-    }
+    not_stale = timezone.localdate() - timedelta(MAX_LIVE_AGE)
+    current = {row.series.pk: row.region for row in regions if row.estimate and row.estimate >= not_stale}
     cards = Scorecard.objects.filter(series__in=current, model=DEFAULT.name, of=Scorecard.Of.ALL)
     for series, lately in cards.order_by("series__region__name").values_list("series", "scores__lately"):
         region = current[series]

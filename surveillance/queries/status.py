@@ -11,10 +11,14 @@ from surveillance.models.jobs import Pulse
 from surveillance.models.rates import OfficialRate
 from surveillance.models.regions import Location, Region
 from surveillance.models.reports import Report
+from surveillance.models.results import Summary
 from surveillance.models.runs import Run
+from surveillance.models.series import Series
 from surveillance.models.sources import Source
+from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.queries.evidence import regions_to_refresh
-from surveillance.queries.overview import Entry, overview
+from surveillance.queries.overview import leading
+from surveillance.queries.public import hidden_series, holds, public_estimates
 from surveillance.situation.facts import REPORT_DUE_DAYS
 from surveillance.weeks import week_end
 
@@ -26,12 +30,16 @@ SCHEDULER_DUE = timedelta(hours=1)
 
 
 class Freshness(NamedTuple):
-    region: Region
+    series: Series
     report: date | None  # The last day of the latest official week.
     signal: date | None
     estimate: date | None
     refreshed_at: datetime | None
     problems: list[str]
+
+    @property
+    def region(self) -> Region:
+        return self.series.region
 
 
 class RefitProgress(NamedTuple):
@@ -100,35 +108,51 @@ def _latest_signals() -> dict[int, tuple[date, timedelta]]:
     return latest
 
 
-def freshness(entries: list[Entry] | None = None) -> list[Freshness]:
-    """Regions with a problem come first. `entries` is the overview, for a caller that has it already."""
-    weeks = dict(OfficialRate.objects.values_list("series").annotate(Max("week_start")))
+def _last_reports() -> dict[int, date]:
+    """By series, the last day of the latest official week."""
+    weeks = OfficialRate.objects.filter(series=OuterRef("pk")).order_by("-week_start").values("week_start")
+    latest = Series.objects.modelled().values_list("pk", Subquery(weeks[:1]))
+    return {series: week_end(week) for series, week in latest if week}
+
+
+def _last_results() -> dict[int, tuple[datetime, date | None]]:
+    """By series, the time of its last refresh and the day of its latest public estimate."""
+    estimates = public_estimates().filter(series=OuterRef("series"), model=DEFAULT.name)
+    rows = Summary.objects.values_list("series", "refreshed_at", _last_day(estimates))
+    return {series: (refreshed_at, day) for series, refreshed_at, day in rows}
+
+
+def freshness() -> list[Freshness]:
+    """Of the series that each region leads with. Regions with a problem come first."""
+    reports = _last_reports()
+    results = _last_results()
     signals = _latest_signals()
     errors = refresh_errors()
+    hidden = set(hidden_series().values_list("pk", flat=True))
+    held = holds()
+    due_a_refresh = set(regions_to_refresh().values_list("pk", flat=True))
     now = timezone.now()
-    refreshed = set(regions_to_refresh().values_list("pk", flat=True))
     rows = []
-    for entry in overview() if entries is None else entries:
-        region = entry.region
-        summary = entry.summary
-        latest = entry.latest
-        report = week_end(weeks[entry.series.pk]) if entry.series.pk in weeks else None
-        is_behind = now - summary.refreshed_at > REFRESH_DUE if summary else region.pk in refreshed
+    for series in leading():
+        region = series.region
+        report = reports.get(series.pk)
+        refreshed_at, estimate = results.get(series.pk, (None, None))
+        is_behind = now - refreshed_at > REFRESH_DUE if refreshed_at else region.pk in due_a_refresh
         signal, due = signals.get(region.pk, (None, SIGNAL_DUE))
         problems = {
             "report overdue": report and now.date() - report > REPORT_DUE,
             "signal overdue": signal and now.date() - signal > due,
             "refresh overdue": is_behind,
             "refresh failed": region in errors,
-            "held back": entry.held,
+            "held back": series.pk in hidden or region.pk in held,
         }
         rows.append(
             Freshness(
-                region=region,
+                series=series,
                 report=report,
                 signal=signal,
-                estimate=latest.day if latest else None,
-                refreshed_at=summary.refreshed_at if summary else None,
+                estimate=estimate,
+                refreshed_at=refreshed_at,
                 problems=[name for name, found in problems.items() if found],
             )
         )

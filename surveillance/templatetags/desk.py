@@ -17,7 +17,7 @@ from surveillance.errors import without_options
 from surveillance.models import IssuedBriefing, Job, Post, PostLabel, Report, Run, TrainedClassifier
 from surveillance.queries.briefings import this_monday, withdrawn_since
 from surveillance.queries.concerns import MANY_ATTEMPTS, concerns
-from surveillance.queries.status import freshness, scheduler_is_alive
+from surveillance.queries.status import Freshness, freshness, scheduler_is_alive
 
 register = template.Library()
 
@@ -46,15 +46,13 @@ class Item(NamedTuple):
     is_fault: bool = False
 
 
+register.simple_tag(freshness)
+
+
 @register.inclusion_tag("admin/attention.html")
-def attention(user: User) -> dict[str, object]:
-    items = [*_faults(user), *_concerns(), *_waiting(user), *_to_correct(user), *_to_label(user)]
+def attention(user: User, regions: list[Freshness]) -> dict[str, object]:
+    items = [*_faults(user), *_concerns(regions), *_waiting(user), *_to_correct(user), *_to_label(user)]
     return {"items": sorted(items, key=lambda item: not item.is_fault), "sends_mail": settings.SENDS_MAIL}
-
-
-@register.inclusion_tag("admin/freshness.html")
-def latest_data() -> dict[str, object]:
-    return {"regions": freshness()}
 
 
 def _page(name: str, *arguments: int) -> str:
@@ -77,9 +75,9 @@ def _faults(user: User) -> Iterator[Item]:
         yield Item(messages, "See the users", reverse("admin:auth_user_changelist"), is_fault=True)
 
 
-def _concerns() -> Iterator[Item]:
+def _concerns(regions: list[Freshness]) -> Iterator[Item]:
     by_kind = defaultdict(list)
-    for concern in concerns():
+    for concern in concerns(regions):
         by_kind[concern.key.split()[0]].append(without_options(concern.message))
     for kind, messages in by_kind.items():
         if kind in REMEDIES:
