@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from html import unescape
 
 import numpy as np
+from django.utils import timezone
 
 from surveillance.actions.refresh.recording import record
 from surveillance.models import Estimate, Region, Scorecard, Series, Summary, Threshold
@@ -34,7 +35,7 @@ def store(code, rates, estimates, *, limits=LIMITS, rising=0.9, model="default",
     values = np.array([rates[day] for day in sorted(rates)], float)
     stored = Summary(
         series=series,
-        refreshed_at="2020-01-01T00:00Z",
+        refreshed_at=timezone.now(),
         packed_rates=pack_editions(Editions(ends, values, np.full(len(ends), np.nan))),
         **{"unit": "per_100k", **summary},
     )
