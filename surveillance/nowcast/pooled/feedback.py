@@ -23,11 +23,11 @@ USUAL_WIDENING = 1.2
 # That is trusted as if so many more weeks had shown it.
 DOUBT = 1.5
 # The later weeks of a forecast rest more on the few winters that were seen, and fall shorter still.
-BY_HORIZON = HORIZONS.clip(max=NEAR) ** 0.08
+BY_HORIZON = HORIZONS**0.08
 # This much of the last week's surprise comes again.
 PERSISTENCE = 0.1
 # How much of the correction each horizon takes. These weeks say little of one that is months away.
-REACH = np.minimum(NEAR / HORIZONS, 1)
+REACH = np.minimum(NEAR / HORIZONS, 1) ** 3
 
 
 class RecentSurprises:
@@ -69,7 +69,7 @@ def corrected(forecasts: Forecasts, surprises: Floats) -> Forecasts:
     weights = fading(WEEKS, HALF_LIFE)
     sizes = (np.abs(capped).sum(1) * share) @ weights / EXPECTED_SURPRISE
     widening = (sizes + DOUBT * USUAL_WIDENING) / ((reported * share) @ weights + DOUBT)
-    factors = BY_HORIZON * (USUAL_WIDENING + REACH * (widening[:, None] - USUAL_WIDENING))
+    factors = (BY_HORIZON * widening[:, None]) ** REACH
 
     last_surprise = capped[..., 0].sum(1) * share[:, 0]
     widths = (forecasts.below + forecasts.above) / 2
