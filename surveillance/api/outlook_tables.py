@@ -9,13 +9,11 @@ from surveillance.api.schemas import Day, Level, ModelQuery, PeriodQuery, Series
 from surveillance.api.tables import Rows, in_order_of
 from surveillance.models import Estimate, Series, Summary, Threshold
 from surveillance.models.results import Figures
-from surveillance.nowcast.catalogue import model_named
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
 from surveillance.nowcast.seasons import ELEVATED, level
 from surveillance.queries.outlook import forecast_on, track_records, weeks_ahead
 from surveillance.queries.public import Retracted
 from surveillance.queries.record import public_level_changes
-from surveillance.queries.situations import load_results, situation_of
 from surveillance.situation import words
 from surveillance.situation.facts import WeekAhead
 
@@ -96,7 +94,7 @@ class OutlookRow(Schema):
 def _forecast(series: Series, query: ForecastQuery) -> tuple[Figures, tuple[WeekAhead, ...], str] | None:
     figures: Figures | None
     if query.as_of is None or query.as_of >= series.region.today():
-        if (results := load_results([series], model_named(query.model)).get(series.pk)) is None:
+        if (results := query.results(series)) is None:
             return None
         figures, weeks = results.latest, results.situation.ahead
     else:
@@ -140,12 +138,17 @@ def levels(series: Series, query: PeriodQuery) -> Rows:
     if (summary := Summary.objects.filter(series=series.pk).only("packed_rates").first()) is None:
         return
     first, last = query.span
-    limits = {row.season: row.limits for row in Threshold.objects.filter(series=series.pk)}
     rates = summary.editions.known()
-    for end, value in zip(map(dt.date.fromordinal, rates.ends.tolist()), rates.values.tolist(), strict=True):
-        if first <= end <= last and (season := series.region.seasons.of(end)) in limits:
-            yield end, value, level(value, limits[season]), True
-    situation = situation_of(series)
+    rates = rates[(rates.ends >= first.toordinal()) & (rates.ends <= last.toordinal())]
+    seasons = series.region.seasons
+    for row in Threshold.objects.filter(series=series.pk).order_by("season"):
+        limits = row.limits
+        weeks = rates[
+            (rates.ends >= seasons.ends(row.season)[0]) & (rates.ends < seasons.ends(row.season + 1)[0])
+        ]
+        for end, value in zip(weeks.ends.tolist(), weeks.values.tolist(), strict=True):
+            yield dt.date.fromordinal(end), value, level(value, limits), True
+    situation = query.situation(series)
     if situation and situation.level and not situation.now.official and first <= situation.now.day <= last:
         yield situation.now.day, situation.now.value, situation.level, False
 
@@ -163,7 +166,7 @@ def changes(series: Series, query: PeriodQuery) -> Rows:
 
 def outlook(series: Series, query: SeriesQuery) -> Rows:
     """How the season is likely to go. Out of season there is no row."""
-    situation = situation_of(series)
+    situation = query.situation(series)
     if situation is None or (season := situation.outlook) is None:
         return
     row: dict[str, object] = {

@@ -191,7 +191,9 @@ def _add_routes_for_all_regions(table: Table) -> None:
     def read(request: HttpRequest, query: Any) -> tables.Rows:
         _refuse_unknown(request, query)
         alike = Series.objects.filter(indicator=query.indicator, age=query.age_band)
-        for series in alike.exclude(pk__in=hidden_series()).select_related("region").order_by("region__code"):
+        public = list(alike.exclude(pk__in=hidden_series()).select_related("region").order_by("region__code"))
+        query.ask_together(public)
+        for series in public:
             facts = table.facts_of(series, query).values()
             yield from ([series.region.code, *values, *facts] for values in table.rows(series, query))
 

@@ -5,14 +5,16 @@ import re
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from ninja import Schema
-from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, field_validator
 from pydantic.json_schema import SkipJsonSchema
 
 from surveillance.indicators import ALL_AGES, DEFAULT_INDICATOR, INDICATORS
 from surveillance.indicators import Unit as StoredUnit
 from surveillance.models import Region, Series, Summary
-from surveillance.nowcast.catalogue import MODELS
+from surveillance.nowcast.catalogue import DEFAULT, MODELS, ModelKind, model_named
 from surveillance.queries.record import public_entries
+from surveillance.queries.situations import Results, load_results
+from surveillance.situation.facts import Situation
 
 
 def _iso_only(value: Any) -> Any:
@@ -45,6 +47,27 @@ def about(description: str, default: Any = ...) -> Any:
 class SeriesQuery(Schema):
     indicator: IndicatorCode = about("What is measured. ili is flu-like illness.", DEFAULT_INDICATOR.code)
 
+    _together: list[Series] = PrivateAttr(default_factory=list)
+    _results: dict[int, Results] | None = None
+    _units: dict[int, str] | None = None
+
+    def ask_together(self, series: list[Series]) -> None:
+        """For an address of all regions: what is read for the first of these is read for them all."""
+        self._together = series
+
+    @property
+    def model_kind(self) -> ModelKind:
+        return DEFAULT
+
+    def results(self, series: Series) -> Results | None:
+        if self._results is None or not self._together:
+            self._results = load_results(self._together or [series], self.model_kind)
+        return self._results.get(series.pk)
+
+    def situation(self, series: Series) -> Situation | None:
+        results = self.results(series)
+        return results.situation if results else None
+
     @property
     def age_band(self) -> str:
         return ALL_AGES
@@ -53,7 +76,10 @@ class SeriesQuery(Schema):
         return Series.objects.of(region, self.indicator, self.age_band)
 
     def unit(self, series: Series) -> str:
-        return (Summary.objects.filter(series=series.pk).only("unit").first() or series).unit
+        if self._units is None or not self._together:
+            summaries = Summary.objects.filter(series__in=[one.pk for one in self._together or [series]])
+            self._units = dict(summaries.values_list("series", "unit"))
+        return self._units.get(series.pk, series.unit)
 
 
 class AnyModelQuery(SeriesQuery):
@@ -80,6 +106,10 @@ class ModelQuery(SeriesQuery):
     model: Model = about(
         "default is the best, history uses official rates alone, and paper is the 2010 method.", "default"
     )
+
+    @property
+    def model_kind(self) -> ModelKind:
+        return model_named(self.model)
 
 
 class EstimateQuery(ModelQuery, PeriodQuery):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from ninja import Schema
 
 from surveillance.api.schemas import (
@@ -60,7 +62,8 @@ def _said(situation: Situation) -> dict[str, object]:
 
 def estimates(series: Series, query: EstimateQuery) -> Rows:
     """The estimated rate over the 7 days up to each date."""
-    columns = "day", "value", "lower50", "upper50", "lower95", "upper95"
+    # As text, since making a date of each would take a third of the time, only to write it out again.
+    columns = Cast("day", TextField()), "value", "lower50", "upper50", "lower95", "upper95"
     if query.as_of:
         said = public_entries(series, query.model, query.as_of).filter(unit__in=["", query.unit(series)])
         for row in last_versions(said.filter(day__range=query.span)).values_list(*columns):

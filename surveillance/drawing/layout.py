@@ -26,6 +26,8 @@ NEAR_DEGREES = 1.5
 NEAR_SHARE = 0.12
 # A region is left out where finer ones cover this much of it.
 COVERED = 0.5
+# Outlines are simplified, so parts never add up to their whole exactly.
+WHOLLY_COVERED = 0.9
 
 
 class Shape(NamedTuple):
@@ -89,6 +91,14 @@ def _finest(outlines: dict[str, BaseGeometry]) -> list[str]:
     return kept
 
 
+def _shows_through(land: BaseGeometry, regions: list[BaseGeometry]) -> bool:
+    """Whether the regions leave some of it bare. They are its parts, or else it may be a part of one."""
+    overlapping = [regions[n] for n in shapely.STRtree(regions).query(land)]  # By their boxes.
+    if parts := [region for region in overlapping if land.contains(region.representative_point())]:
+        return sum(part.area for part in parts) < WHOLLY_COVERED * land.area
+    return not any(region.contains(land.representative_point()) for region in overlapping)
+
+
 def _shape(polygons: list[shapely.Polygon]) -> Shape:
     if not polygons:
         return NO_SHAPE
@@ -132,11 +142,9 @@ def lay_out(
     in_view = {
         land: polygons for land in ground if land not in hidden and (polygons := _polygons(project(land)))
     }
-    inland = np.array([land.representative_point() for land in in_view], object)
-    is_covered = shapely.contains(np.array(list(hidden), object)[:, None], inland).any(axis=0)
     return Layout(
         height=project.height + rows_of_tiles * TILE_STEP + 2 * GUTTER,
         ground="".join(map(_path, in_view.values())),
-        has_bare_land=not is_covered.all(),
+        has_bare_land=any(_shows_through(land, list(hidden)) for land in in_view),
         shapes=shapes,
     )

@@ -161,5 +161,5 @@ def _has_short_code(region: Region) -> bool:
 def _abbreviation(region: Region) -> str:
     if _has_short_code(region):
         return region.code.rpartition("-")[2].upper()
-    words = region.name.split()
+    words = [word for word in region.name.split() if word[0].isalnum()]
     return "".join(word[0] for word in words[:SHORT]) if len(words) > 1 else region.name[:SHORT]

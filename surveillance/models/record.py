@@ -11,6 +11,7 @@ from surveillance.models.corrections import Retraction
 from surveillance.models.results import Figures
 from surveillance.models.series import Series
 from surveillance.models.text import PublicTextField
+from surveillance.nowcast.seasons import severity
 from surveillance.situation.changes import Cause, level_news
 from surveillance.situation.facts import Situation
 
@@ -93,6 +94,10 @@ class LevelChange(RecordEntry):
         if self.withdrawn_at:
             return f"Correction for {self.series}: the level {self.level} is withdrawn"
         return f"{self.series}: {level_news(self.previous, self.level, self.cause)}"
+
+    @property
+    def is_rise(self) -> bool:
+        return bool(self.previous) and severity(self.level) > severity(self.previous)
 
     @property
     def account(self) -> str:

@@ -1,5 +1,6 @@
 """What differs between two situations of one series, and why."""
 
+from datetime import date, timedelta
 from enum import StrEnum
 
 from surveillance.figures import day_and_month, figure, shown
@@ -8,6 +9,7 @@ from surveillance.situation.facts import Reading, Situation
 
 # Beyond this many, the largest revisions speak for the rest.
 REVISIONS_LISTED = 3
+SETTLING = timedelta(weeks=1)
 
 
 class Cause(StrEnum):
@@ -31,6 +33,17 @@ def cause_of_new_level(then: Situation, now: Situation, then_in_hindsight: Readi
     if now.now.official:
         return Cause.OFFICIAL_RATE
     return Cause.NEW_REPORT if now.reports != then.reports else Cause.NEW_ESTIMATE
+
+
+def is_unsettled(then: Situation | None, now: Situation, announced: str, risen_on: date) -> bool:
+    """Whether a fall from the announced level should wait, so that alerts do not flicker at a threshold.
+
+    It waits until a week after the rise, unless official figures or new thresholds bring it. No rise waits.
+    """
+    if then is None or severity(now.level) >= severity(announced):
+        return False
+    has_official_news = (now.reports, now.limits) != (then.reports, then.limits)
+    return not has_official_news and now.today - risen_on < SETTLING
 
 
 def level_news(previous: str, level: str, cause: str) -> str:

@@ -225,3 +225,8 @@ def test_the_us_report_prints_on_one_a4_and_one_letter_page(run, admin_client, t
             assert wanted in first
         assert rest[0].startswith("Flu-like illness, % of consultations Region Level")
         assert all(state.name in " ".join(rest) for state in states)
+
+
+def test_a_briefing_that_is_not_issued_links_to_those_of_its_week_that_are(admin_client, monday):
+    issue(admin_client, region="wales")
+    assert part(admin_client, "/briefing/", "issued").endswith("Issued for this week: Wales.")

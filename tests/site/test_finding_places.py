@@ -75,6 +75,8 @@ def test_any_town_abbreviation_or_country_leads_to_the_smallest_region_with_data
     }
     assert {text: found(client, text)[0] for text in expected} == expected
     assert found(client, "Birmingham")[:2] == ["england", "us"]
+    assert found(client, "Paris")[0] == "us-tx"
+    assert "no figures for Paris (France)" in text_of(client.get("/find/?q=Paris").text)
     assert client.get("/find/?q=tx").url == "/regions/us-tx/"
     leeds = text_of(client.get("/find/?q=Leeds").text)
     assert (
@@ -174,3 +176,10 @@ def test_an_outline_can_be_given_in_the_admin(admin_client):
         in admin_client.post(address, {**form, "outline_file": file}, follow=True).text
     )
     assert Outline.objects.get().shape.bounds == (-2.0, 53.6, -0.8, 54.3)
+
+
+def test_a_maps_legend_names_the_grey_of_land_without_data_only_where_there_is_some(client, rated):
+    rated("england", "wales")
+    assert "No data" in client.get("/").text
+    rated("scotland", "northern-ireland")
+    assert "No data" not in client.get("/").text

@@ -328,7 +328,7 @@ def test_the_dashboard_carries_on_a_workbooks_series(run):
 
 def test_the_demo_simulates_each_kind_of_series(run):
     run.load("import_reports", indicators_report(Epidemic(today=timezone.localdate())))
-    questions = Questions(Region.objects.get(code="south-england"))
+    questions = Questions(Region.objects.get(code="south-england"), measured=[])
     assert [anchor for anchor, _ in questions.sections] == ["viruses", "ages", "hospitals"]
     assert {panel.provenance.source for panel in questions.hospitals} == {"a simulation"}
 

@@ -37,6 +37,16 @@ def editions(real_data, hub, code, first_day):
         return [row for row in wanted if row["week_start"] >= str(first_day - HISTORY)]
 
 
+def limits_to_cross(rows, first_day):
+    """Thresholds that are spread over the stretch's own rates."""
+    span = str(first_day - timedelta(weeks=3)), str(first_day + timedelta(DAYS))
+    rates = [float(row["rate"]) for row in rows if span[0] <= row["week_start"] <= span[1]]
+    lowest = min(rate for rate in rates if rate > 0)
+    highest = max(rates)
+    shares = {"epidemic": 0.2, "medium": 0.45, "high": 0.7, "very_high": 0.9}
+    return {name: lowest * (highest / lowest) ** share for name, share in shares.items()}
+
+
 def check_the_page(client, page):
     """Its words against its own numbers. Returns the sentence and its parts."""
     sentence = part(client, page, "headline")
@@ -71,7 +81,8 @@ def test_every_surface_tells_the_truth_on_every_day(
 ):
     first = season_start + timedelta(random.Random(hub).randrange(max(SEASON_DAYS - DAYS, 1)))
     waiting = editions(real_data, hub, code, first)
-    page, levels = f"/regions/{code}/", []
+    limits = limits_to_cross(waiting, first)
+    page = f"/regions/{code}/"
     for today in (first + timedelta(n) for n in range(DAYS)):
         time_machine.move_to(f"{today}T15:00Z")
         if out := [row for row in waiting if row["published"] <= str(today)]:
@@ -79,13 +90,7 @@ def test_every_surface_tells_the_truth_on_every_day(
             lines = [",".join(out[0]), *(",".join(row.values()) for row in out)]
             run.load("import_reports", lines, "--indicator", indicator)
         if today == first:
-            # Close around the last rate, so that the stretch is likely to cross some of them.
-            last = float(max(out, key=lambda row: (row["week_start"], row["published"]))["rate"])
-            limits = dict(
-                zip(("epidemic", "medium", "high", "very_high"), (0.8, 0.97, 1.1, 1.6), strict=True)
-            )
-            scaled = {name: share * last for name, share in limits.items()}
-            Threshold.objects.create(series=Series.objects.get(), season=season_start.year, **scaled)
+            Threshold.objects.create(series=Series.objects.get(), season=season_start.year, **limits)
         run("refresh", "--region", code)
 
         sentence, said = check_the_page(client, page)
@@ -100,9 +105,13 @@ def test_every_surface_tells_the_truth_on_every_day(
         ).removeprefix("probably ")
 
         news = feedparser.parse(client.get("/feed.atom").content).entries[0]
-        assert SENTENCE.search(news.summary)["level"] == said["level"]
-        if levels and levels[-1] != said["level"]:
+        announced = SENTENCE.search(news.summary)["level"]
+        announced_on = date(*news.updated_parsed[:3])
+        if announced != said["level"]:
+            # Only a fall may wait, and only in the week after a rise.
+            assert LEVELS.index(said["level"]) < LEVELS.index(announced)
+            assert today - announced_on < timedelta(weeks=1)
+        if announced_on == today:
             assert news.summary.startswith(sentence)
             if moved := re.search("has (risen|fallen)", news.title):
                 assert (row["estimate"] > row["week_before"]) == (moved[1] == "risen")
-        levels.append(said["level"])

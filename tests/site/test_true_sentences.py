@@ -6,7 +6,11 @@ from datetime import date
 
 import feedparser
 import pytest
+from django.contrib.auth.models import User
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from surveillance.models import Hold
 from surveillance.queries.concerns import concerns
 from tests.site.results import part, rows, store, text_of, weeks_to
 
@@ -337,3 +341,108 @@ def test_stemming_is_explained_only_with_posts_and_posts_show_without_rates(run,
     run("refresh", "--region", "scotland")
     assert "Edinburgh 21" in part(client, "/regions/scotland/", "locations")
     assert 'id="worry-chart"' in client.get("/regions/scotland/").text
+
+
+def test_alerts_do_not_flicker_at_a_threshold_while_each_level_is_that_of_its_number(client, on):
+    levels = []
+    for day, value in enumerate([18.0, 19.5, 18.5, 19.4, 18.6, 19.2, 18.8, 18.7, 18.6], start=6):
+        on(f"2022-12-{day:02}")
+        store("england", DECEMBER, {f"2022-12-{day - 1:02}": value})
+        levels.append(client.get("/api/v1/regions").json()["regions"][0]["level"])
+    assert levels == ["low", "medium"] * 3 + ["low"] * 3
+    announced = [
+        (entry.updated_parsed.tm_mday, entry.summary.split()[3].rstrip(":")) for entry in feed(client)
+    ]
+    assert announced == [(14, "low"), (7, "medium"), (6, "low")]
+
+
+def test_a_fall_that_an_official_rate_brings_is_announced_at_once(client, on):
+    for day, rates, value in (
+        (10, DECEMBER, 18.0),
+        (11, DECEMBER, 19.5),
+        (12, weeks_to("2022-12-11", 9.4, 15.0), 19.5),
+    ):
+        on(f"2022-12-{day}")
+        store("england", rates, {f"2022-12-{day - 1:02}": value})
+    assert feed(client)[0].title == "England: revised to low by the official rate, from medium"
+
+
+def test_a_wild_report_that_the_model_passes_over_gives_a_warning_and_no_trend_or_outlook(client, on):
+    on("2022-12-12")
+    store(
+        "england",
+        weeks_to("2022-12-04", 20.0, 24.0, 279.0),
+        {"2022-12-11": 18.0},
+        rising=0.1,
+        outlook=OUTLOOK,
+    )
+    for address in ("/", PAGE, f"{PAGE}embed/", "/briefing/"):
+        page = text_of(client.get(address).text)
+        assert "279 for the week to 4 December 2022, is far above those before it" in page
+        assert "falling" not in page and "peak has passed" not in page
+    store("england", weeks_to("2022-12-04", 20.0, 24.0, 279.0), {"2022-12-11": 300.0})
+    assert "far above" not in client.get(PAGE).text
+
+
+def test_counts_have_no_fractions_and_only_symptoms_are_put_down_to_other_viruses(client, on):
+    on("2022-12-15")
+    outlook = OUTLOOK | {"peak_height": [62.4, 70.2, 88.8], "scores": {"peak_height": {"proven": True}}}
+    series = store(
+        "england",
+        weeks_to("2022-12-04", 40, 55),
+        {"2022-12-14": 62.6},
+        indicator="flu-admissions",
+        unit="count",
+        limits=(12.7, 19.5, 41.5, 60.5),
+        outlook=outlook,
+    )
+    card = series.scorecards.get()
+    card.scores["mae"] = 62.6
+    card.save()
+    address = series.get_absolute_url()
+    for section in ("headline", "background", "forecasts", "outlook", "levels", "mae"):
+        assert not re.search(r"\d\.\d+(?!\d| per 100,000)", part(client, address, section)), section
+    assert "off by 63 admissions" in part(client, address, "accuracy")
+    assert rows(client, f"{PAGE}estimates.csv?indicator=flu-admissions")[0]["Estimate"] == "63"
+    assert "also by COVID-19" not in client.get(address).text
+    assert "also by COVID-19" in client.get(f"{PAGE}?indicator=ili").text
+
+
+def test_a_row_of_the_home_page_says_how_it_differs_from_the_rest(client, on):
+    on("2022-12-26")
+    for code in ("be", "fr"):
+        store(code, weeks_to("2022-12-18", 9.0), {"2022-12-25": 20.0})
+    store("mt", weeks_to("2022-12-25", 4.0), {"2022-12-25": 5.0}, unit="percent")
+    page = text_of(client.get("/").text)
+    assert (
+        "Flu-like illness, per 100,000 people, estimated for the 7 days to 25 December 2022 Belgium" in page
+    )
+    assert "4.00% Trend not known % of consultations, official, for the week to 25 December 2022" in page
+    assert "include Christmas" in part(client, "/", "holiday")
+
+
+def test_the_api_gives_for_all_regions_what_it_gives_for_each(client, on):
+    on("2022-12-15")
+    store("england", DECEMBER, {"2022-12-14": 20.0}, outlook=OUTLOOK)
+    store("us", weeks_to("2022-12-03", 3.0), {"2022-12-14": 4.0}, unit="percent")
+    for table in ("forecasts", "quantiles", "outlook", "levels", "estimates"):
+        each = [
+            {"region": code, **row}
+            for code in ("england", "us")
+            for row in rows(client, f"/api/v1/regions/{code}/{table}.csv")
+        ]
+        assert each and rows(client, f"/api/v1/{table}.csv") == each
+
+
+def test_pages_share_what_they_read_only_until_the_data_changes(client, on, settings, workers):
+    settings.PAGE_CACHE_SECONDS = 300
+    on("2022-12-15")
+    series = store("england", DECEMBER, {"2022-12-14": 20.9})
+    assert "20.9" in client.get("/").text
+    with CaptureQueriesContext(connection) as made:
+        assert "20.9" in client.get("/find/?q=Bath").text
+    assert not any("surveillance_estimate" in query["sql"] for query in made)
+    with workers():
+        Hold.objects.create(region=series.region, reason="Wait.", made_by=User.objects.create())
+    for address in ("/", "/api/v1/regions.csv", "/find/?q=Bath", "/briefing/", PAGE):
+        assert "20.9" not in client.get(address, follow=True).text

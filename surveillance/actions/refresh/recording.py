@@ -17,9 +17,9 @@ from surveillance.nowcast.seasons import level
 from surveillance.queries.public import hidden_series, public_estimates, unretracted_estimates
 from surveillance.queries.record import last_versions
 from surveillance.queries.situations import load_results, reading_on
-from surveillance.situation.changes import Cause, cause_of_new_level
+from surveillance.situation.changes import Cause, cause_of_new_level, is_unsettled
 from surveillance.situation.facts import Situation
-from surveillance.situation.words import headline, lateness
+from surveillance.situation.words import statement
 
 
 def record(summaries: list[Summary]) -> None:
@@ -86,19 +86,24 @@ def _numbers(entry: PublishedEstimate) -> Floats:
 
 def _announce_level(summary: Summary, then: Situation | None, now: Situation) -> None:
     series = summary.series
-    previous = series.level_changes.filter(withdrawn_at=None).values_list("level", flat=True).first() or ""
+    last = series.level_changes.filter(withdrawn_at=None).first()
+    previous = last.level if last else ""
     if now.level in ("", previous):
+        return
+    if last and last.is_rise and is_unsettled(then, now, previous, risen_on=timezone.localdate(last.made_at)):
         return
     cause = Cause.NEW_ESTIMATE
     if previous and then and then.level == previous:
         estimate = public_estimates().filter(series=series, model=DEFAULT.name, day=then.now.day).first()
         cause = cause_of_new_level(then, now, reading_on(then.now.day, summary.editions.known(), estimate))
+    elif previous and then and now.reports != then.reports:  # It ends the wait of a fall.
+        cause = Cause.OFFICIAL_RATE if now.now.official else Cause.NEW_REPORT
     series.level_changes.create(
         week_end=now.now.day,
         previous=previous,
         level=now.level,
         cause=cause,
-        headline=f"{headline(now)} {lateness(now)}".strip(),
+        headline=statement(now),
     )
 
 
