@@ -1,5 +1,6 @@
 """The season's peak, from trajectories."""
 
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -18,9 +19,9 @@ from tests import made_up
 EDITIONS = made_up.editions(made_up.illness(7 * 340))
 
 
-def outlook_on(day, limits):
-    evidence = Evidence(EDITIONS.published_by(day.toordinal()), ()).as_it_stood()
-    return SeasonOutlook(evidence, Seasons(WeekSystem.ISO), excluded=(), limits=limits).now()
+def outlook_on(day, limits, last=None, editions=EDITIONS):
+    evidence = Evidence(editions.published_by(day.toordinal()), ()).as_it_stood()
+    return SeasonOutlook(evidence, Seasons(WeekSystem.ISO), excluded=(), limits=limits).now(last)
 
 
 def test_each_trajectory_peaks_in_the_weeks_that_are_out_or_in_its_own():
@@ -66,3 +67,14 @@ def test_a_first_season_proves_nothing_and_summer_has_no_outlook():
     assert (outlook["onset"], outlook["reach"]) == (None, {})
     assert not any(score["proven"] for score in outlook["scores"].values())
     assert outlook_on(date(2015, 7, 1), {}) is None
+
+
+def test_scores_are_used_again_until_an_earlier_season_changes():
+    day, week_later = date(made_up.MONDAY.year + 4, 1, 10), date(made_up.MONDAY.year + 4, 1, 17)
+    last = outlook_on(day, limits={})
+    assert last["scores"]["peak_week"]["seasons"] > 0
+    assert outlook_on(week_later, {}, last)["scores"] is last["scores"]
+    assert outlook_on(week_later, {})["scores"] == last["scores"]
+    corrected = replace(EDITIONS, values=np.r_[2 * EDITIONS.values[0], EDITIONS.values[1:]])
+    assert outlook_on(week_later, {}, last, corrected)["scores"] != last["scores"]
+    assert outlook_on(week_later, {last["season"] - 1: [5]}, last)["scores"]["reach"]["seasons"] == 1

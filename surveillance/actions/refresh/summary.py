@@ -49,7 +49,8 @@ def _season_outlook(results: NewResults, thresholds: BySeason) -> dict[str, Any]
 
     region = results.series.region
     limits = {season: threshold.limits for season, threshold in thresholds.items()}
-    return SeasonOutlook(results.evidence, region.seasons, region.excluded_years, limits).now()
+    last = Summary.objects.filter(series=results.series).values_list("outlook", flat=True).first()
+    return SeasonOutlook(results.evidence, region.seasons, region.excluded_years, limits).now(last)
 
 
 def _source(region: Region, signal: Signal) -> dict[str, Any]:

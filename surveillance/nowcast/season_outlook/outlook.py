@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from surveillance.arrays import Floats, Ints
-from surveillance.nowcast.evidence import Evidence
+from surveillance.nowcast.evidence import Evidence, Question
+from surveillance.nowcast.fingerprints import fingerprints, hash_text
 from surveillance.nowcast.needs import NEEDED_WEEKS
 from surveillance.nowcast.pooled.archive import Moments
 from surveillance.nowcast.pooled.forecaster import forecaster_for
-from surveillance.nowcast.rates import NEVER, Rates
+from surveillance.nowcast.rates import NEVER, Cutoff, Rates
 from surveillance.nowcast.season_outlook.peaks import Peaks
 from surveillance.nowcast.season_outlook.trajectories import trajectories
 from surveillance.nowcast.seasons import SEASON_WEEKS, Seasons, level_names
@@ -43,9 +44,10 @@ class SeasonOutlook:
         self._last_end = int(self._rates.ends[-1])
         self.season = seasons.of(date.fromordinal(self._last_end))
         self._earlier = seasons.before(self.season, self._rates, excluded)
+        self._scored = list(self._earlier)[MIN_EARLIER:][-MOST_SCORED:]
 
-    def now(self) -> dict[str, Any] | None:
-        """None out of season."""
+    def now(self, last: Mapping[str, Any] | None = None) -> dict[str, Any] | None:
+        """None out of season. The scores of the `last` outlook are used again, if their data is the same."""
         ends = self._seasons.ends(self.season)
         if self._last_end >= ends[-1] or len(self._rates) < NEEDED_WEEKS:
             return None
@@ -55,6 +57,7 @@ class SeasonOutlook:
         limits = self._limits.get(self.season, ())
         epidemic_weeks = np.flatnonzero(so_far > min(limits, default=np.inf)).tolist()
         likely_weeks = np.quantile(peaks.weeks, RANGE, method="inverted_cdf").astype(int)
+        scored_from = self._scores_fingerprint()
         return {
             "season": self.season,
             "week_end": _iso(self._last_end),
@@ -64,17 +67,29 @@ class SeasonOutlook:
             "peak_week": [_iso(end) for end in ends[likely_weeks]],
             "peak_height": np.quantile(peaks.heights, RANGE).tolist(),
             "reach": dict(zip(level_names(limits)[1:], peaks.chances_above(limits).tolist(), strict=False)),
-            "scores": self.scores(),
+            "scores": last["scores"] if last and last.get("scored_from") == scored_from else self.scores(),
+            "scored_from": scored_from,
         }
 
     def scores(self) -> Scores:
         """Of each part, beside going by earlier seasons alone: each of them as the rest of this one."""
         losses: defaultdict[str, list[tuple[int, float, float]]] = defaultdict(list)
-        for season in list(self._earlier)[MIN_EARLIER:][-MOST_SCORED:]:
+        for season in self._scored:
             for own, usual in self._losses(season):
                 for part in own:
                     losses[part].append((season, own[part], usual[part]))
         return {part: _score(np.array(losses[part]).reshape(-1, 3)) for part in PARTS}
+
+    def _scores_fingerprint(self) -> str:
+        """Of the earlier seasons as they stand now, and of all that was known at each scored moment."""
+        questions = []
+        for season in self._scored:
+            _, moments = self._released(self._seasons.ends(season))
+            for origin, day in zip(moments.origins.tolist(), moments.days.tolist(), strict=True):
+                questions.append(Question(day, Cutoff(origin, as_of=day)))
+        known_then = fingerprints(self._evidence.without_signals(), questions, setting="outlook")
+        seasons = [(year, rates.tolist(), self._limits.get(year)) for year, rates in self._earlier.items()]
+        return str(hash_text(f"{known_then} {seasons}"))
 
     def _losses(self, season: int) -> list[tuple[dict[str, float], dict[str, float]]]:
         ends, limits = self._seasons.ends(season), self._limits.get(season, ())
