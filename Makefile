@@ -26,6 +26,6 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/fludetector makemigrations --check --dry-run
 
-# About 20 minutes. It needs PostgreSQL, Redis and wrk, and 8 GB of disk.
+# About 15 minutes. It needs PostgreSQL, and 3 GB of disk. docs/performance.md has its options.
 bench: install
-	for name in import_scale page_load everything two_workers year_of_nights; do $(BIN)/python -m benchmarks.$$name || exit; done
+	$(BIN)/python -m benchmarks $(BENCH)

@@ -1,40 +1,45 @@
-"""Fills a site with results at the size of twenty years, without the hours of estimating them."""
+"""Makes a site on SQLite several times its size, by copying its regions with their rates and results."""
 
-from datetime import timedelta
+import sqlite3
+from contextlib import closing
 
-from django.db import connection, transaction
+from tests.processes.sites import Site
 
-from benchmarks.sites import REGIONS, YEARS
-from surveillance.models import Estimate, Region, Scorecard, Series, Summary, Threshold
+# Each copy's regions and series get ids this far above the last copy's.
+ID_STEP = 100_000
+OF_SERIES = (
+    "officialrate",
+    "estimate",
+    "scorecard",
+    "summary",
+    "threshold",
+    "publishedestimate",
+    "statement",
+    "levelchange",
+)
+IN_USE = f"(SELECT region_id FROM surveillance_series WHERE id < {ID_STEP})"
 
 
-@transaction.atomic
-def copy_england() -> None:
-    england = Series.objects.of(Region.objects.named("england"))
-    first_day = england.estimates.filter(model="paper").earliest("day").day
-    year = list(england.estimates.filter(day__range=(first_day, first_day + timedelta(363))).values())
-    Estimate.objects.bulk_create(
-        (
-            Estimate(**{**row, "id": None, "day": row["day"] - timedelta(364 * back)})
-            for back in range(1, YEARS - 1)
-            for row in year
-        ),
-        ignore_conflicts=True,
+def multiply(site: Site, times: int) -> None:
+    with closing(sqlite3.connect(site.home / "fludetector.sqlite3")) as database, database:
+        for number in range(1, times):
+            shift = number * ID_STEP
+            renamed = {"id": f"id + {shift}", "code": f"code || '-{number}'", "name": f"name || ' {number}'"}
+            _copy(database, "region", f"id IN {IN_USE}", {**renamed, "aliases": "''"})
+            ends = {name: f"{name} + {shift}" for name in ("from_region_id", "to_region_id")}
+            _copy(database, "region_parts", " AND ".join(f"{name} IN {IN_USE}" for name in ends), ends)
+            moved = {name: f"{name} + {shift}" for name in ("id", "region_id")}
+            _copy(database, "series", f"id < {ID_STEP}", moved)
+            for table in OF_SERIES:
+                _copy(database, table, f"series_id < {ID_STEP}", {"series_id": f"series_id + {shift}"})
+
+
+def _copy(database: sqlite3.Connection, table: str, condition: str, changed: dict[str, str]) -> None:
+    """`changed` has the SQL for the columns that differ in the copy. Any other id is a new one."""
+    table = f"surveillance_{table}"
+    names = [name for (name,) in database.execute(f"SELECT name FROM pragma_table_info('{table}')")]
+    values = {f'"{name}"': changed.get(name, "NULL" if name == "id" else f'"{name}"') for name in names}
+    database.execute(
+        f"INSERT INTO {table} ({', '.join(values)}) "
+        f"SELECT {', '.join(values.values())} FROM {table} WHERE {condition}"
     )
-    regions = Region.objects.filter(code__in=REGIONS).exclude(pk=england.region_id)
-    usual = {"indicator": england.indicator, "age": england.age}
-    others = [Series.objects.get_or_create(region=region, **usual)[0].pk for region in regions]
-    with connection.cursor() as cursor:
-        for model in (Estimate, Scorecard, Summary, Threshold):
-            columns = ", ".join(
-                f'"{f.column}"' for f in model._meta.concrete_fields if f.name not in ("id", "series")
-            )
-            table = model._meta.db_table
-            for series in others:
-                cursor.execute(
-                    f"INSERT INTO {table} (series_id, {columns}) "
-                    f"SELECT %s, {columns} FROM {table} WHERE series_id = %s",
-                    [series, england.pk],
-                )
-        if connection.vendor == "postgresql":
-            cursor.execute("ANALYZE")  # As autovacuum would have, long since.

@@ -1,15 +1,15 @@
-"""A refresh of 64 regions, and an upload of a million posts, on one worker and on two.
+"""The first refresh of the US states, and an upload of a million posts, on one worker and on two.
 
 The workers have folders of their own, and share only PostgreSQL and Redis.
-
-python -m benchmarks.two_workers
 """
 
 import subprocess
 import time
 from collections.abc import Callable
 
-from benchmarks.sites import REGIONS, add_rates, empty_site, write_posts
+from benchmarks.made_up_files import Rates, report, write_posts
+from benchmarks.sites import empty_site, write
+from benchmarks.whole_site import STATES
 from tests.processes.running import wait_for
 from tests.processes.servers import Redis
 from tests.processes.sites import CELERY, Site
@@ -17,7 +17,7 @@ from tests.processes.sites import CELERY, Site
 ESTIMATES = """SELECT code, model, day, value, lower95, upper95, rising
     FROM $estimate JOIN $series ON $series.id = series_id JOIN $region ON $region.id = region_id
     ORDER BY 1, 2, 3"""
-COUNT = 64
+POSTS = 1_000_000
 
 
 def celery(site: Site, *arguments: str) -> str:
@@ -25,16 +25,16 @@ def celery(site: Site, *arguments: str) -> str:
 
 
 def refresh(site: Site) -> tuple[float, list]:
-    add_rates(site, REGIONS[:COUNT], years=6)
+    site.run("import_reports", write(site, "rates", report(Rates(code) for code in STATES)))
     celery(site, "call", "surveillance.tasks.refresh_all")
     started = time.perf_counter()
-    done = "SELECT count(*) FROM $run WHERE kind = 'refresh' AND error = '' AND finished_at IS NOT NULL"
-    wait_for(lambda: site.value(done) == COUNT, 900, pause=0.5)
+    wait_for(lambda: site.rows("SELECT 1 FROM $summary LIMIT 1"), 900, pause=0.5)
+    wait_for(lambda: not site.rows("SELECT 1 FROM $job"), 900, pause=0.5)
     return time.perf_counter() - started, site.rows(ESTIMATES)
 
 
 def upload(site: Site) -> tuple[float, list]:
-    write_posts(site.home / "posts", 1_000_000)
+    write_posts(site.home / "posts", POSTS, days=5)
     site.run("import_posts", "posts", "--background")
     started = time.perf_counter()
     wait_for(lambda: site.rows("SELECT 1 FROM $run WHERE status = 'stored'"), 900, pause=0.3)
@@ -62,11 +62,9 @@ def on_workers(count: int, job: Callable[[Site], tuple[float, list]]) -> tuple[f
             redis.crash()
 
 
-if __name__ == "__main__":
+def main() -> None:
     for job in (refresh, upload):
-        (one, alone), (two, shared) = on_workers(1, job), on_workers(2, job)
-        print(
-            f"{job.__name__}: one worker {one:.0f} s, two {two:.0f} s, {one / two:.2f} times as fast. "
-            f"{len(alone):,} rows, {'identical' if alone == shared else 'NOT IDENTICAL'}.",
-            flush=True,
-        )
+        seconds_alone, rows_alone = on_workers(1, job)
+        seconds_shared, rows_shared = on_workers(2, job)
+        print(f"{job.__name__}: {seconds_alone:.0f} s on one worker, and {seconds_shared:.0f} s on two.")
+        assert rows_alone == rows_shared != [], "The results differ."
