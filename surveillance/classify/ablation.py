@@ -11,6 +11,7 @@ from surveillance.classify.english import PAPER_GROUPS, paper_features, parse
 from surveillance.classify.learning import train
 from surveillance.classify.measures import TASKS, precision_and_recall, tasks
 from surveillance.classify.model import shipped
+from surveillance.classify.tokens import tokenise
 from surveillance.readers.labels import Labelled
 
 COLOURS = ("#0072b2", "#e69f00", "#009e73")
@@ -21,7 +22,7 @@ def experiments(training: Labelled, test: Labelled) -> Iterator[tuple[str, Float
     """Each set of features by name, with its probabilities for the test posts."""
     tagger = shipped().tagger
     assert tagger
-    learned_from, tested_on = (parse(posts.texts, tagger) for posts in (training, test))
+    learned_from, tested_on = (parse(tokenise(posts.texts), tagger) for posts in (training, test))
     ablated = {
         f"without {left_out}": [name for name in PAPER_GROUPS if name != left_out]
         for left_out in PAPER_GROUPS

@@ -18,6 +18,7 @@ from surveillance.classify.keywords import has_keyword
 from surveillance.classify.learning import Calibration, held_out_logits, train, train_stages
 from surveillance.classify.model import Classifier, Era
 from surveillance.classify.recombination import recombine
+from surveillance.classify.tokens import tokenise
 from surveillance.classify.topics import PRIOR, Topics
 from surveillance.readers.labels import Labelled
 from surveillance.text.counting import presence
@@ -27,6 +28,8 @@ from surveillance.text.tokens import stem_texts
 # The published labels are outnumbered, and are the only ones from a pandemic.
 PUBLISHED_WEIGHT = 2
 MADE_UP_PER_POST = 16
+SPLICED_AT = r"flu|h1n1"
+MOST_WORDS = 31  # About as many as fitted in a tweet of 2009.
 # Being outnumbered also makes the gate slow to say that a post is of their era.
 GATE_SLOPE, GATE_SHIFT = 2, 2
 SCORE_BANDS = 5
@@ -37,7 +40,7 @@ SICKBED_WORDS = "bed sick feel fever sleep ugh"
 
 
 class Teacher(Protocol):
-    def fit(self, texts: Sequence[str], labels: Floats) -> None: ...
+    def fit(self, texts: Sequence[str], labels: Floats, passes: int = 1) -> None: ...
 
     def probabilities(self, texts: Sequence[str]) -> Floats: ...
 
@@ -51,7 +54,7 @@ def build(
 ) -> Classifier:
     tagger, labelled = train_tagger(tagged), published.texts + recent.texts
     made_up, unread, taught = _lessons(teacher, published, recent, unlabelled)
-    X = english_features(labelled + made_up + unread, tagger)
+    X = english_features(tokenise(labelled + made_up + unread), tagger)
     # Made-up posts repeat their sources, and must not make the features of a single post look common.
     X.data *= np.bincount(X[: len(labelled)].indices, minlength=X.shape[1])[X.indices] >= 2
     X.eliminate_zeros()
@@ -73,11 +76,9 @@ def _lessons(
     """Posts made up from the published ones, recent ones without a label, and the teacher's view of both."""
     if teacher is None:
         return [], [], recent.labels[:0]
-    teacher.fit(
-        published.texts * PUBLISHED_WEIGHT + recent.texts,
-        np.concatenate([*[published.labels] * PUBLISHED_WEIGHT, recent.labels]),
-    )
-    made_up = recombine(published.texts, recent.texts, MADE_UP_PER_POST * len(published.texts))
+    teacher.fit(*Labelled.joined([*[published] * PUBLISHED_WEIGHT, recent]))
+    count = MADE_UP_PER_POST * len(published.texts)
+    made_up = recombine(published.texts, recent.texts, count, keyword=SPLICED_AT, max_words=MOST_WORDS)
     unread = _unread(unlabelled, recent)
     return made_up, unread, teacher.probabilities(made_up + unread)
 
@@ -98,7 +99,8 @@ def error_rates(
     texts, labels = published.texts + recent.texts, np.r_[published.labels, recent.labels]
     is_recent = np.arange(len(texts)) >= len(published.texts)
     importance = np.where(is_recent, 1.0, PUBLISHED_WEIGHT)[:, None].repeat(labels.shape[1], 1)
-    logits = held_out_logits(model.features(texts), labels, importance, era=np.where(is_recent, 0.0, 1.0))
+    X = model.features(tokenise(texts))
+    logits = held_out_logits(X, labels, importance, era=np.where(is_recent, 0.0, 1.0))
     held_out = Calibration.fit(logits, labels, importance).probabilities(logits)
     read = has_keyword(texts, ENGLISH)
     strata = _strata(held_out[is_recent & read])

@@ -10,9 +10,9 @@ from surveillance.classify.hashing import Feature, Names
 from surveillance.classify.parsing import Parsed
 from surveillance.classify.tagger import TAGS, Tagger
 from surveillance.classify.templates import TEMPLATES
-from surveillance.classify.tokens import tokenise
+from surveillance.classify.tokens import Tokens
 from surveillance.classify.word_classes import phrases_of
-from surveillance.text.tokens import MASKED_HANDLE, MASKED_LINK, Texts
+from surveillance.text.tokens import MASKED_HANDLE, MASKED_LINK
 
 HAPPY = r"[:;=]-?[)D\]]|\(-?:|<3"
 SAD = r"[:;=]['-]?[(/\\\[]|\)-?:"
@@ -67,8 +67,7 @@ PAPER_GROUPS: dict[str, Callable[[Parsed], Iterator[Feature]]] = {
 FURTHER_GROUPS = around_flu, layout_and_opening
 
 
-def parse(texts: Texts, tagger: Tagger) -> Parsed:
-    tokens = tokenise(texts)
+def parse(tokens: Tokens, tagger: Tagger) -> Parsed:
     return Parsed(tokens, tagger.tag(tokens))
 
 
@@ -76,7 +75,7 @@ def paper_features(posts: Parsed, groups: Collection[str]) -> csr_array:
     return feature_matrix(posts.tokens, [feature for name in groups for feature in PAPER_GROUPS[name](posts)])
 
 
-def english_features(texts: Texts, tagger: Tagger) -> csr_array:
-    posts = parse(texts, tagger)
+def english_features(tokens: Tokens, tagger: Tagger) -> csr_array:
+    posts = parse(tokens, tagger)
     found = [feature for extract in (*PAPER_GROUPS.values(), *FURTHER_GROUPS) for feature in extract(posts)]
     return feature_matrix(posts.tokens, found, minor=word_parts(posts.tokens))

@@ -7,8 +7,7 @@ from scipy.sparse import csr_array
 
 from surveillance.arrays import Ints
 from surveillance.classify.hashing import Feature, Names, hashed_matrix, present
-from surveillance.classify.tokens import Tokens, tokenise
-from surveillance.text.tokens import Texts
+from surveillance.classify.tokens import Tokens
 
 COLUMNS = 2**20
 # Each word has many parts, so each part counts for less.
@@ -56,9 +55,9 @@ def layout(tokens: Tokens) -> Iterator[Feature]:
             yield np.flatnonzero(step == value), f"{name} {value}"
 
 
-def word_parts(tokens: Tokens) -> csr_array:
-    """[posts, COLUMNS], not zero where a word in square brackets has such a run of characters."""
-    padded = [f"[{word[:LONGEST_WORD]}]" for word in tokens.lower_case]
+def parts_of_words(words: list[str], columns: int) -> csr_array:
+    """[words, columns], not zero where the word in square brackets has such a run of characters."""
+    padded = [f"[{word[:LONGEST_WORD]}]" for word in words]
     word = np.repeat(np.arange(len(padded)), list(map(len, padded)))
     letters = Names.of_characters("".join(padded))
     runs, parts = "part " + letters, []
@@ -67,7 +66,12 @@ def word_parts(tokens: Tokens) -> csr_array:
         if 1 + more in PART_SIZES:
             inside = word[:-more] == word[more:]
             parts.append((word[more:][inside], runs[inside]))
-    of_words = hashed_matrix(parts, len(padded), COLUMNS)[tokens.numbers[tokens.real]]
+    return hashed_matrix(parts, len(padded), columns)
+
+
+def word_parts(tokens: Tokens) -> csr_array:
+    """[posts, COLUMNS], not zero where a word of the post has such a part."""
+    of_words = parts_of_words(tokens.lower_case, COLUMNS)[tokens.numbers[tokens.real]]
     starts = of_words.indptr[np.r_[0, np.cumsum(tokens.lengths)]]
     return present(of_words.indices, starts, COLUMNS)
 
@@ -83,7 +87,6 @@ def feature_matrix(tokens: Tokens, features: Iterable[Feature], minor: csr_array
     return matrix
 
 
-def plain_features(texts: Texts) -> csr_array:
+def plain_features(tokens: Tokens) -> csr_array:
     """For a language of which nothing is known."""
-    tokens = tokenise(texts)
     return feature_matrix(tokens, n_grams(tokens, tokens.words), minor=word_parts(tokens))

@@ -10,9 +10,10 @@ from scipy.sparse import csr_array, hstack
 from scipy.sparse.linalg import LinearOperator
 from scipy.special import expit
 
-from surveillance.arrays import Floats
+from surveillance.arrays import Floats, Ints
 from surveillance.classify.features import COLUMNS, plain_features
 from surveillance.classify.model import STAGES, Classifier
+from surveillance.classify.tokens import tokenise
 from surveillance.readers.labels import Labelled
 
 FOLDS = 4
@@ -87,9 +88,13 @@ def _stages(
         yield _fit_stage(X[rows], column[rows], weights[rows, stage], None if era is None else era[rows])
 
 
+def folds_of(posts: int) -> Ints:
+    return np.arange(posts) % FOLDS
+
+
 def held_out_logits(X: csr_array, labels: Floats, weights: Floats, era: Floats | None = None) -> Floats:
     """[posts, stages], each from a model that learned from the other folds."""
-    logits, fold = np.empty(labels.shape), np.arange(len(labels)) % FOLDS
+    logits, fold = np.empty(labels.shape), folds_of(len(labels))
     for out in (fold == number for number in range(FOLDS)):
         fitted = _stages(X[~out], labels[~out], weights[~out], None if era is None else era[~out])
         for stage, (coefficients, intercepts) in enumerate(fitted):
@@ -152,7 +157,7 @@ def train(X: csr_array, labels: Floats) -> tuple[Floats, Floats]:
 
 def learn(language: str, labelled: Labelled) -> tuple[Classifier, Floats]:
     """From nothing but the labels. Also gives each post's probabilities by cross-validation."""
-    X, labels = plain_features(labelled.texts), labelled.labels
+    X, labels = plain_features(tokenise(labelled.texts)), labelled.labels
     alike = np.ones(labels.shape)
     held_out = held_out_logits(X, labels, alike)
     calibration = Calibration.fit(held_out, labels, alike)
@@ -164,23 +169,24 @@ def learn(language: str, labelled: Labelled) -> tuple[Classifier, Floats]:
 
 def update(base: Classifier, labelled: Labelled) -> tuple[Classifier, Floats]:
     """With weights held near those of `base`. Also gives each post's probabilities by cross-validation."""
-    X, labels = base.features(labelled.texts), labelled.labels
-    held_out, fold = np.empty(labels.shape), np.arange(len(labels)) % FOLDS
+    tokens, labels = tokenise(labelled.texts), labelled.labels
+    X = base.features(tokens)
+    logits = base.logits(tokens, X)
+    held_out, fold = np.empty(labels.shape), folds_of(len(labels))
     for out in (fold == number for number in np.unique(fold)):
-        held_out[out] = expit(_updated(base, X[~out], labels[~out]).logits(X[out]))
-    return _updated(base, X, labels), held_out
+        held_out[out] = expit(logits[out] + X[out] @ _changes(X[~out], logits[~out], labels[~out]))
+    return replace(base, weights=base.weights + _changes(X, logits, labels)), held_out
 
 
-def _updated(base: Classifier, X: csr_array, labels: Floats) -> Classifier:
-    """A stage that has only one class is left as it is."""
-    coefficients, logits = base.weights.copy(), base.logits(X)
+def _changes(X: csr_array, logits: Floats, labels: Floats) -> Floats:
+    """To the weights that gave `logits`. A stage that has only one class is left as it is."""
+    changes = np.zeros((COLUMNS, len(STAGES)))
     for stage in range(len(STAGES)):
         rows = np.flatnonzero(~np.isnan(labels[:, stage]))
         if len(np.unique(labels[rows, stage])) > 1:
             columns = np.unique(X[rows].indices)
             penalty = np.full(len(columns), UPDATE_PENALTY)
-            change = fit_logistic(
+            changes[columns, stage] = fit_logistic(
                 X[rows][:, columns], labels[rows, stage], np.ones(len(rows)), penalty, logits[rows, stage]
             )
-            coefficients[columns, stage] += change
-    return replace(base, weights=coefficients)
+    return changes

@@ -16,8 +16,7 @@ from surveillance.arrays import Ints, Mask
 from surveillance.classify.features import counted, feature_matrix, layout, n_grams, near_words, word_parts
 from surveillance.classify.hashing import Feature, Names
 from surveillance.classify.keywords import has_keyword
-from surveillance.classify.tokens import Tokens, tokenise
-from surveillance.text.tokens import Texts
+from surveillance.classify.tokens import Tokens
 
 SIDES = {"just before": (-3, -1), "just after": (1, 3), "before": (-7, -1), "after": (1, 7)}
 NEXT_TO = {"one before": (-1, -1), "two before": (-2, -1), "one after": (1, 1), "either side": (-1, 1)}
@@ -35,12 +34,15 @@ class Lexicon:
         choices = ("|".join(map(re.escape, words)).replace(r"\*", r"\w*") for words in classes.values())
         return cls(list(classes), [f"(?:^|['#])(?:{choice})(?:$|')" for choice in choices])
 
-    def features(self, texts: Texts, language: str) -> csr_array:
-        tokens = tokenise(texts)
-        words = pl.Series(tokens.lower_case, dtype=pl.String)
-        of_word = np.column_stack([words.str.contains(pattern).to_numpy() for pattern in self.patterns])
+    def classes_of(self, words: list[str]) -> Mask:
+        """[words, classes]"""
+        column = pl.Series(words, dtype=pl.String)
+        return np.column_stack([column.str.contains(pattern).to_numpy() for pattern in self.patterns])
+
+    def features(self, tokens: Tokens, language: str) -> csr_array:
+        of_word = self.classes_of(tokens.lower_case)
         members = of_word[tokens.numbers]
-        flu = np.flatnonzero(has_keyword(words, language)[tokens.numbers])
+        flu = np.flatnonzero(has_keyword(tokens.lower_case, language)[tokens.numbers])
         first_class = ("a " + Names.of(self.names))[of_word.argmax(1)[tokens.numbers]]
         outline = first_class.where(of_word.sum(1)[tokens.numbers] > 0, tokens.words)
         found = [

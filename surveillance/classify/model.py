@@ -17,7 +17,9 @@ from surveillance.classify.error_rates import AWARENESS, OTHERS, SELF, UNRELATED
 from surveillance.classify.features import plain_features
 from surveillance.classify.keywords import has_keyword
 from surveillance.classify.lexicon import Lexicon
+from surveillance.classify.network import Network
 from surveillance.classify.tagger import Tagger
+from surveillance.classify.tokens import Tokens, tokenise
 from surveillance.classify.topics import Topics
 from surveillance.classify.versions import SHIPPED
 from surveillance.post_classes import CLASSES
@@ -63,27 +65,33 @@ class Classifier:
     topics: Topics | None = None
     era: Era | None = None
     lexicon: Lexicon | None = None
+    network: Network | None = None  # It reads the lexicon's classes too.
 
-    def features(self, texts: Texts) -> csr_array:
+    def features(self, tokens: Tokens) -> csr_array:
         if self.tagger:
-            return english_features(texts, self.tagger)
-        return self.lexicon.features(texts, self.language) if self.lexicon else plain_features(texts)
+            return english_features(tokens, self.tagger)
+        return self.lexicon.features(tokens, self.language) if self.lexicon else plain_features(tokens)
 
     @cached_property
     def _all_weights(self) -> Floats:
         """Side by side, as the time goes on fetching each feature's row from memory."""
         return np.hstack([self.weights, self.era.weights]) if self.era else self.weights
 
-    def logits(self, features: csr_array) -> Floats:
+    def logits(self, tokens: Tokens, features: csr_array) -> Floats:
         own, of_era = np.hsplit(_product(features, self._all_weights), [len(STAGES)])
         logits: Floats = own + self.intercepts
-        return logits + self.era.corrections(of_era) if self.era else logits
+        if self.era:
+            logits += self.era.corrections(of_era)
+        if self.network and self.lexicon:
+            logits += self.network.logits(tokens, self.lexicon, self.language)
+        return logits
 
     def probabilities(self, texts: Texts) -> Floats:
         """[posts, STAGES], the last two given that the post is related. Without a keyword it is not."""
         found = np.empty((len(texts), len(STAGES)))
         for first in range(0, len(texts), BATCH):
-            found[first : first + BATCH] = expit(self.logits(self.features(texts[first : first + BATCH])))
+            tokens = tokenise(texts[first : first + BATCH])
+            found[first : first + BATCH] = expit(self.logits(tokens, self.features(tokens)))
         found[~has_keyword(texts, self.language), 0] = 0
         return found
 
@@ -135,6 +143,8 @@ class Classifier:
                 "word_classes": np.array(self.lexicon.names),
                 "patterns": np.array(self.lexicon.patterns),
             }
+        if self.network:
+            arrays |= {f"network_{name}": part.astype("<f2") for name, part in self.network._asdict().items()}
         file = io.BytesIO()
         np.savez_compressed(file, allow_pickle=False, **arrays)
         return file.getvalue()
@@ -155,6 +165,9 @@ class Classifier:
                 else None,
                 Lexicon(arrays["word_classes"].tolist(), arrays["patterns"].tolist())
                 if "patterns" in arrays
+                else None,
+                Network(*(arrays[f"network_{name}"].astype(np.float32) for name in Network._fields))
+                if "network_embedding" in arrays
                 else None,
             )
 

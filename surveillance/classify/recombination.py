@@ -4,21 +4,25 @@ import re
 from collections.abc import Sequence
 from random import Random
 
-FLU = re.compile(r"flu|h1n1", re.IGNORECASE)
-MIN_WORDS, MAX_WORDS = 4, 31
+MIN_WORDS = 4
 NOISE = 0.15
+OWN_SHARE = 0.7
 
 
-def recombine(posts: Sequence[str], others: Sequence[str], count: int) -> list[str]:
+def recombine(
+    posts: Sequence[str], others: Sequence[str], count: int, *, keyword: str, max_words: int
+) -> list[str]:
     """Up to `count` texts like `posts`. Some borrow a half from `others`."""
     random = Random(0)
-    own, foreign = ([text.split() for text in texts if FLU.search(text)] for texts in (posts, others))
+    flu = re.compile(keyword, re.IGNORECASE)
+    own, foreign = ([text.split() for text in texts if flu.search(text)] for texts in (posts, others))
 
     def flu_at(words: list[str]) -> int:
-        return random.choice([n for n, word in enumerate(words) if FLU.search(word)])
+        return random.choice([n for n, word in enumerate(words) if flu.search(word)])
 
     def joined_at_flu(words: list[str]) -> list[str]:
-        first, second = random.sample([words, random.choice(own if random.random() < 0.7 else foreign)], 2)
+        partner = random.choice(own if random.random() < OWN_SHARE else foreign)
+        first, second = random.sample([words, partner], 2)
         return first[: flu_at(first)] + second[flu_at(second) :]
 
     def joined_anywhere(words: list[str]) -> list[str]:
@@ -31,5 +35,5 @@ def recombine(posts: Sequence[str], others: Sequence[str], count: int) -> list[s
 
     ways = random.choices([joined_at_flu, joined_anywhere, garbled], [2, 1, 1], k=2 * count)
     made = (way(random.choice(own)) for way in ways)
-    texts = dict.fromkeys(" ".join(words) for words in made if MIN_WORDS <= len(words) <= MAX_WORDS)
-    return [text for text in texts if FLU.search(text)][:count]
+    texts = dict.fromkeys(" ".join(words) for words in made if MIN_WORDS <= len(words) <= max_words)
+    return [text for text in texts if flu.search(text)][:count]

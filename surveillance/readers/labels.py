@@ -2,13 +2,14 @@
 
 import csv
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
 
-from surveillance.arrays import Floats
+from surveillance.arrays import Floats, Mask
 from surveillance.errors import Refusal
 from surveillance.readers.posts.lines import text_lines
 from surveillance.readers.sheets import check_size, decode
@@ -35,6 +36,14 @@ class Labelled(NamedTuple):
         return cls(
             list(posts), np.array([list(labels) for labels in posts.values()], float).reshape(-1, len(FIELDS))
         )
+
+    @classmethod
+    def joined(cls, parts: Collection["Labelled"]) -> "Labelled":
+        texts = [text for part in parts for text in part.texts]
+        return cls(texts, np.concatenate([part.labels for part in parts]))
+
+    def only(self, chosen: Mask) -> "Labelled":
+        return Labelled(list(compress(self.texts, chosen)), self.labels[chosen])
 
 
 def text_records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:

@@ -20,7 +20,7 @@ from surveillance.classify.model import Classifier, shipped, verdicts
 from surveillance.classify.parsing import Parsed
 from surveillance.classify.recombination import recombine
 from surveillance.classify.tagger import TAGS
-from surveillance.classify.tokens import Tokens
+from surveillance.classify.tokens import Tokens, tokenise
 from surveillance.classify.versions import SHIPPED, shipped_error_rates, shipped_version
 from surveillance.nowcast.worry import scare_days
 from surveillance.readers.labels import Labelled, read_model_labels, read_tagged
@@ -65,7 +65,7 @@ def test_joined_names_have_the_hash_of_the_joined_strings():
 
 
 def test_the_tagger_reads_a_post():
-    posts = parse(["@ann I think my son has the flu :("], shipped().tagger)
+    posts = parse(tokenise(["@ann I think my son has the flu :("]), shipped().tagger)
     assert "".join(TAGS[tag] for tag in posts.tags[posts.tokens.real]) == "@OVDNVDNE"
 
 
@@ -177,7 +177,7 @@ def posts(path):
 
 
 @pytest.mark.parametrize(
-    ("language", "files", "least"), [("en", "us-*", 0.85), ("fr", "fr-*", 0.85), ("de", "de-*", 0.81)]
+    ("language", "files", "least"), [("en", "us-*", 0.85), ("fr", "fr-*", 0.85), ("de", "de-*", 0.85)]
 )
 def test_agreement_with_the_labels_kept_apart_does_not_fall(real_data, language, files, least):
     texts = {
@@ -201,8 +201,8 @@ def test_made_up_posts_are_new_repeatable_and_about_flu():
         ["I think I have the flu today", "Swine flu shuts two more schools"],
         ["Get your flu shot now"],
     )
-    made = recombine(own, others, 30)
-    assert made == recombine(own, others, 30)
+    made = recombine(own, others, 30, keyword="flu", max_words=31)
+    assert made == recombine(own, others, 30, keyword="flu", max_words=31)
     assert "I think I have the flu shuts two more schools" in made
     assert has_keyword(made, "en").all()
     assert len(set(made) - {*own, *others}) > 10

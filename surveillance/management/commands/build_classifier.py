@@ -8,6 +8,7 @@ import numpy as np
 from surveillance.arrays import Floats
 from surveillance.classify import building
 from surveillance.classify.borrowing import Material, build_borrowing
+from surveillance.classify.distilling import School
 from surveillance.classify.error_rates import ErrorRates, measure
 from surveillance.classify.keywords import has_keyword
 from surveillance.classify.lexicon import Lexicon
@@ -28,12 +29,27 @@ from surveillance.readers.posts.lines import text_lines
 from surveillance.text.language import ENGLISH
 
 
-def _load_teacher(name: str) -> building.Teacher:
+def _load_teacher(name: str, language: str) -> building.Teacher:
     try:
-        from surveillance.classify import teacher
+        from surveillance.classify.teacher import FOR_ENGLISH, MULTILINGUAL, Teacher
     except ImportError:
         raise Refusal("A teacher needs PyTorch and Transformers: pip install '.[teacher]'") from None
-    return teacher.Teacher(name)
+    return Teacher(name, FOR_ENGLISH if language == ENGLISH else MULTILINGUAL)
+
+
+def _open_school(
+    materials: dict[str, Material], english_posts: list[str], teacher: building.Teacher, translator: str
+) -> School:
+    """The imports need what the teacher does."""
+    from surveillance.classify.pupil import train_network
+    from surveillance.classify.translator import Translator
+
+    return School(materials, english_posts, teacher, Translator(translator), train_network)
+
+
+def _read_texts(path: Path) -> dict[str, str]:
+    with path.open("rb") as stream:
+        return {record["id"]: record["text"] for _, record in text_records(text_lines(stream))}
 
 
 class Training:
@@ -41,10 +57,14 @@ class Training:
 
     def __init__(self, labels: Path, texts: list[Path]) -> None:
         self._labels = labels
-        self.texts: dict[str, str] = {}
-        for path in texts:
-            with path.open("rb") as stream:
-                self.texts |= {record["id"]: record["text"] for _, record in text_records(text_lines(stream))}
+        self._files = [_read_texts(path) for path in texts]
+        self.texts = {key: text for file in self._files for key, text in file.items()}
+
+    def english_posts(self) -> list[str]:
+        """All of each file that has English labels, but for the posts that are kept apart."""
+        labelled = set(self.labelled(ENGLISH, "train").texts)
+        files = [file.values() for file in self._files if not labelled.isdisjoint(file.values())]
+        return sorted(set().union(*files) - set(self.labelled(ENGLISH, "test").texts))
 
     def labelled(self, language: str, use: str) -> Labelled:
         path = (
@@ -54,7 +74,12 @@ class Training:
 
     def material(self, language: str) -> Material:
         classes = read_word_classes(read_limited(self._labels.with_name(f"word-classes-{language}.txt")))
-        return Material(Lexicon.of(classes), self.labelled(language, "train"))
+        written = self._labels.with_name(f"written-posts-{language}.jsonl")
+        return Material(
+            lexicon=Lexicon.of(classes),
+            labelled=self.labelled(language, "train"),
+            written=Labelled.of(read_labels(read_limited(written)) if written.exists() else {}),
+        )
 
 
 def _note_error_rates(output: Path, rates: ErrorRates) -> None:
@@ -74,15 +99,22 @@ class Command(SiteCommand):
             "--labels",
             type=Path,
             required=True,
-            help="the English CSV of id, label and use. Other labels and word classes lie beside it",
+            help="the English CSV of id, label and use. Other labels, posts and word classes lie beside it",
         )
         parser.add_argument("--texts", type=Path, nargs="+", required=True, help="JSON Lines: id, text")
         parser.add_argument("--output", type=Path, required=True, help=f"{ERROR_RATES} is kept beside it")
+        parser.add_argument(
+            "--teacher", metavar="MODEL", help="a transformer to distil, by hub name or folder"
+        )
         english = parser.add_argument_group("for English")
         english.add_argument("--published", type=Path, help="JSON Lines: text, related, infection, self")
         english.add_argument("--tagged", type=Path, help="part-of-speech tagged posts")
-        english.add_argument(
-            "--teacher", metavar="MODEL", help="a transformer to distil, by hub name or folder"
+        others = parser.add_argument_group("for French and German")
+        others.add_argument(
+            "--translator",
+            metavar="MODEL",
+            default="google-t5/t5-small",
+            help="the T5 model that translates the English posts for the teacher (default: %(default)s)",
         )
 
     def handle(self, *, language: str, labels: Path, texts: list[Path], output: Path, **options: Any) -> None:
@@ -90,9 +122,9 @@ class Command(SiteCommand):
         kept_apart = training.labelled(language, "test")
         self.progress("Training")
         if language == ENGLISH:
-            model, rates = self.english(training, kept_apart, **options)
+            model, rates = self.english(training, **options)
         else:
-            model, rates = self.borrowing(training, language)
+            model, rates = self.borrowing(training, language, **options)
         output.write_bytes(model.to_bytes())
         _note_error_rates(output, rates)
         probabilities = Classifier.from_bytes(output.read_bytes()).probabilities(kept_apart.texts)
@@ -101,7 +133,6 @@ class Command(SiteCommand):
     def english(
         self,
         training: Training,
-        kept_apart: Labelled,
         *,
         published: Path | None,
         tagged: Path | None,
@@ -114,19 +145,25 @@ class Command(SiteCommand):
             Labelled.of(read_labels(read_limited(published))),
             training.labelled(ENGLISH, "train"),
         )
-        unlabelled = list(set(training.texts.values()) - set(kept_apart.texts))
+        unlabelled = training.english_posts()
         model = building.build(
             of_2009,
             recent,
             unlabelled,
             read_tagged(read_limited(tagged)),
-            _load_teacher(teacher) if teacher else None,
+            _load_teacher(teacher, ENGLISH) if teacher else None,
         )
         return model, building.error_rates(model, of_2009, recent, unlabelled)
 
-    def borrowing(self, training: Training, language: str) -> tuple[Classifier, ErrorRates]:
+    def borrowing(
+        self, training: Training, language: str, *, teacher: str | None, translator: str, **_: Any
+    ) -> tuple[Classifier, ErrorRates]:
         materials = {code: training.material(code) for code in SHIPPED}
-        model, held_out = build_borrowing(language, materials)
+        taught = None
+        if teacher:
+            loaded = _load_teacher(teacher, language)
+            taught = _open_school(materials, training.english_posts(), loaded, translator).network
+        model, held_out = build_borrowing(language, materials, taught)
         own = materials[language].labelled
         read = has_keyword(own.texts, language)
         held_out[~read, 0] = 0
