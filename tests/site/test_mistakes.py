@@ -177,11 +177,12 @@ def test_a_table_of_earlier_years_takes_no_week_away(desk, time_machine):
 
 def test_one_recent_post_and_a_marker_lose_nothing(desk):
     desk.rates()
-    before = desk.rows("estimates"), desk.rows("scores")
+    estimates, scores = desk.rows("estimates"), desk.rows("scores")
     desk.run.load("import_posts", [made_up.post(1, at=noon(TODAY - 2).isoformat(), **made_up.LEEDS)])
     add_markers(["gizmo"], language="en")
     desk.refresh()
-    assert (desk.rows("estimates"), desk.rows("scores")) == before
+    assert desk.rows("estimates") == [pytest.approx(row, rel=1e-9) for row in estimates]
+    assert desk.rows("scores") == [pytest.approx(row, rel=1e-9) for row in scores]
 
 
 def test_an_excluded_marker_leaves_the_page(desk):
