@@ -182,7 +182,7 @@ def test_one_recent_post_and_a_marker_lose_nothing(desk):
     add_markers(["gizmo"], language="en")
     desk.refresh()
     assert desk.rows("estimates") == [pytest.approx(row, rel=1e-9) for row in estimates]
-    assert desk.rows("scores") == [pytest.approx(row, rel=1e-9) for row in scores]
+    assert desk.rows("scores") == scores
 
 
 def test_an_excluded_marker_leaves_the_page(desk):
