@@ -172,13 +172,13 @@ def current_results(client, regions=REGIONS):
     thresholds = Threshold.objects.order_by("series__region__code", "season")
     seen["thresholds"] = list(thresholds.values("series__region__code", "season", "epidemic", "very_high"))
     seen["markers"] = list(Marker.objects.exclude(origin="built-in").values("stem", "origin"))
-    return dict(_flat(seen, ()))
+    return dict(flat(seen, ()))
 
 
-def _flat(value, path):
+def flat(value, path):
     if isinstance(value, dict | list):
         for key, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _flat(item, (*path, key))
+            yield from flat(item, (*path, key))
     else:
         yield path, value
 

@@ -34,7 +34,7 @@ from surveillance.models import (
 from surveillance.nowcast.catalogue import model_named
 from surveillance.queries.concerns import concerns
 from tests import made_up
-from tests.site.histories import current_results, differences, noon
+from tests.site.histories import current_results, differences, flat, noon
 
 WEEKS = 26
 TODAY = 7 * WEEKS + 3
@@ -177,12 +177,15 @@ def test_a_table_of_earlier_years_takes_no_week_away(desk, time_machine):
 
 def test_one_recent_post_and_a_marker_lose_nothing(desk):
     desk.rates()
-    estimates, scores = desk.rows("estimates"), desk.rows("scores")
+
+    def shown():
+        return dict(flat([desk.rows("estimates"), desk.rows("scores")], ()))
+
+    before = shown()
     desk.run.load("import_posts", [made_up.post(1, at=noon(TODAY - 2).isoformat(), **made_up.LEEDS)])
     add_markers(["gizmo"], language="en")
     desk.refresh()
-    assert desk.rows("estimates") == [pytest.approx(row, rel=1e-9) for row in estimates]
-    assert desk.rows("scores") == scores
+    assert differences(before, shown()) == []
 
 
 def test_an_excluded_marker_leaves_the_page(desk):
