@@ -168,6 +168,14 @@ def test_a_familys_surprise_moves_and_widens_the_near_weeks_most():
     assert (surprised / unaided)[1, -1] < 1.06
 
 
+def test_no_width_runs_away():
+    forecasts = flat_forecasts(1)
+    wild = feedback.corrected(
+        forecasts._replace(above=50 * forecasts.above), np.full((1, 1, feedback.WEEKS), NAN)
+    )
+    assert wild.above[0, [0, 3]] == pytest.approx([0.2, 0.303], abs=1e-3)
+
+
 def test_a_young_site_refits_as_its_weeks_double_and_then_each_september():
     released = SUNDAY + 7 * np.arange(150)
     days = [date.fromordinal(day).isoformat() for day in curriculum.fit_days(released)]

@@ -28,6 +28,8 @@ BY_HORIZON = HORIZONS**0.08
 PERSISTENCE = 0.1
 # How much of the correction each horizon takes. These weeks say little of one that is months away.
 REACH = np.minimum(NEAR / HORIZONS, 1) ** 3
+# In a season unlike any that they saw, the networks' widths run away. Bounds of this width span a usual wave.
+MAX_WIDTHS = 0.2 * HORIZONS**0.3
 
 
 class RecentSurprises:
@@ -75,6 +77,6 @@ def corrected(forecasts: Forecasts, surprises: Floats) -> Forecasts:
     widths = (forecasts.below + forecasts.above) / 2
     return forecasts._replace(
         median=forecasts.median + PERSISTENCE * REACH * last_surprise[:, None] * widths,
-        below=forecasts.below * factors,
-        above=forecasts.above * factors,
+        below=np.minimum(forecasts.below * factors, MAX_WIDTHS),
+        above=np.minimum(forecasts.above * factors, MAX_WIDTHS),
     )
