@@ -45,6 +45,8 @@ BEFORE_A_QUALIFIER: tuple[list[str], ...] = ([], [","], ["/"], [" - "], ["("])
 FOREIGN_QUALIFIERS = {"georgia": "ge", "wa": "au"} | dict.fromkeys(("ab", "mb", "ns", "on", "qc", "sk"), "ca")
 ABBREVIATIONS = {"st": "saint", "ft": "fort", "&": "and"}
 COORDINATES = re.compile(r"(-?\d{1,2}\.\d{3,})\s*,\s*(-?\d{1,3}\.\d{3,})")
+ACCENTS = re.compile(r"[\u0300-\u036f'’]")
+DOTTED_INITIALS = re.compile(r"\b((?:[a-z]\.)+[a-z])\b")  # U.S.A.
 TOKEN = re.compile(r"[^\W\d_]+|&|[^\w\s.-]|\s-\s")
 
 
@@ -62,10 +64,14 @@ class Names(NamedTuple):
     aliases: dict[str, Place | None]  # None for words that name no place.
     state_codes: dict[str, Place]
 
+    def has(self, name: str) -> bool:
+        return name in self.towns or name in self.areas or name in self.aliases or name in self.state_codes
+
 
 def _tokens(text: str) -> list[str]:
-    plain = re.sub(r"[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", text)).casefold()
-    plain = re.sub(r"\b((?:[a-z]\.)+[a-z])\b", lambda match: match[1].replace(".", ""), plain)  # U.S.A.
+    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    if "." in plain:
+        plain = DOTTED_INITIALS.sub(lambda match: match[1].replace(".", ""), plain)
     return [ABBREVIATIONS.get(token, token) for token in TOKEN.findall(plain)]
 
 
@@ -108,7 +114,7 @@ def _mentions(tokens: list[str], names: Names) -> list[Mention]:
     while first < len(tokens):
         for after in range(min(first + LONGEST_NAME, len(tokens)), first, -1):
             name = " ".join(tokens[first:after])
-            if name in FOREIGN_QUALIFIERS or any(name in listing for listing in names):
+            if name in FOREIGN_QUALIFIERS or names.has(name):
                 neighbours = tokens[max(first - 1, 0) : first] + tokens[after : after + 1]
                 alone = not any(token.isalpha() and token != "and" for token in neighbours)
                 after_comma = first > 0 and tokens[first - 1] == ","
