@@ -22,6 +22,7 @@ from surveillance.nowcast.pooled.gaps import zeroed
 TRAINING_WEEKS = 156
 MIN_WEEKS = 5
 WEEKS_AT_ONCE = 16
+WEIGHT_DECIMALS = 6
 # In weeks. A source's level drifts, while the link between its changes and the rate's lasts.
 LEVEL_HALF_LIFE, CHANGE_HALF_LIFE = 52, 200
 # Of the weeks that a departure is measured from, and of the errors by which the level is corrected.
@@ -110,7 +111,8 @@ class TermModels:
     def heaviest(self, week: int, most: int) -> list[tuple[int, float]]:
         """The columns that weigh most in that week's level, with their weights."""
         row = np.searchsorted(self._weeks, week)
-        weights = self._importance[row]
+        # Rounded, so that the last bits of a sum do not decide between terms that weigh the same.
+        weights = self._importance[row].round(WEIGHT_DECIMALS)
         order = np.argsort(-np.abs(weights), kind="stable")[:most]
         pairs = zip(self._chosen.columns[row, order].tolist(), weights[order].tolist(), strict=True)
         return [(column, weight) for column, weight in pairs if weight]
