@@ -106,7 +106,10 @@ class Sweep:
 
     def _proposal(self, target: Target, history: Floats, judge: Judge) -> tuple[Floats, Floats]:
         """How far the members would move history in each region, and each source's share in the first."""
-        by_source = [self._members(name, age, history, target.days) for name, age in target.source_ages]
+        likely = self._quantiles(target.days, LIKELY)
+        by_source = [
+            self._members(name, age, history, likely, target.days) for name, age in target.source_ages
+        ]
         members, possible = Members.together(by_source), self._quantiles(target.days, POSSIBLE)
         roots = np.sqrt(
             members.rates.clip(possible[:, :, :1], possible[:, :, 1:]) / self._typical[:, :, None]
@@ -123,9 +126,8 @@ class Sweep:
         """The scale on which the errors of all regions and levels are compared."""
         return np.sqrt(rates / self._typical)
 
-    def _members(self, name: str, age: int, history: Floats, days: int) -> Members:
+    def _members(self, name: str, age: int, history: Floats, likely: Floats, days: int) -> Members:
         silent = SourceReading.silent(len(history))
-        likely = self._quantiles(days, LIKELY)
         members = []
         for scale in range(len(POWERS)):
             readings = [own[name].readings(age)[scale] if name in own else silent for own in self._sources]

@@ -41,6 +41,8 @@ class SeasonOutlook:
         """`evidence` is as it stood, and `limits` has the thresholds of each season that has any."""
         self._evidence, self._seasons, self._limits = evidence, seasons, limits
         self._rates = evidence.editions.known()
+        releases = evidence.editions.first_releases()
+        self._release_days = Rates(releases.ends, releases.published)
         self._last_end = int(self._rates.ends[-1])
         self.season = seasons.of(date.fromordinal(self._last_end))
         self._earlier = seasons.before(self.season, self._rates, excluded)
@@ -108,8 +110,7 @@ class SeasonOutlook:
 
     def _released(self, ends: Ints) -> tuple[Ints, Moments]:
         """The scored weeks of a season that came out in their turn, each on its day."""
-        releases = self._evidence.editions.first_releases()
-        days = Rates(releases.ends, releases.published).at(ends[SCORED_WEEKS])
+        days = self._release_days.at(ends[SCORED_WEEKS])
         weeks = SCORED_WEEKS[np.isfinite(days)]
         return weeks, Moments(ends[weeks], days[np.isfinite(days)].astype(np.int64))
 
