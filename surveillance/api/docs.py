@@ -22,7 +22,7 @@ CANDIDATES = 4
 
 
 @cache
-def _schema() -> dict[str, Any]:
+def openapi_schema() -> dict[str, Any]:
     return api.get_openapi_schema()
 
 
@@ -47,7 +47,7 @@ def _items(schemas: dict[str, dict[str, Any]]) -> list[Item]:
 @cache
 def _described(name: str) -> dict[str, Any]:
     """What the schema says of one table."""
-    schema = _schema()
+    schema = openapi_schema()
     paths = {route["get"]["operationId"]: path for path, route in schema["paths"].items()}
     route = schema["paths"][paths[name]]["get"]
     models = schema["components"]["schemas"]

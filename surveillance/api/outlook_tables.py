@@ -1,27 +1,38 @@
 """The tables of levels and of what lies ahead."""
 
 import datetime as dt
-from typing import Literal
+from collections import defaultdict
+from typing import Literal, TypeVar
 
+from django.db.models import QuerySet
 from ninja import Schema
 
 from surveillance.api.schemas import Day, Level, ModelQuery, PeriodQuery, SeriesQuery, about
 from surveillance.api.tables import Rows, in_order_of
-from surveillance.models import Estimate, Series, Summary, Threshold
+from surveillance.models import Estimate, LevelChange, Series, Summary, Threshold
 from surveillance.models.results import Figures
 from surveillance.nowcast.evidence import QUANTILE_LEVELS
+from surveillance.nowcast.rates import Rates
 from surveillance.nowcast.seasons import ELEVATED, level
 from surveillance.queries.outlook import forecast_on, track_records, weeks_ahead
 from surveillance.queries.public import Retracted
 from surveillance.queries.record import public_level_changes
+from surveillance.queries.situation_builder import latest_estimates
 from surveillance.situation import words
 from surveillance.situation.facts import WeekAhead
 
 Kind = Literal["published", "backfilled"]
+Row = TypeVar("Row", Threshold, LevelChange)
 
 
 class ForecastQuery(ModelQuery):
     as_of: Day = about("The forecast of this day: from the record or, where that has none, backfilled.", None)
+
+    def latest_estimate(self, series: Series) -> Estimate | None:
+        return self.look_up(series, self._latest_estimates)
+
+    def _latest_estimates(self, series: list[Series]) -> dict[int, Estimate]:
+        return latest_estimates([one.pk for one in series], self.model_kind)
 
 
 class ForecastRow(Schema):
@@ -94,9 +105,10 @@ class OutlookRow(Schema):
 def _forecast(series: Series, query: ForecastQuery) -> tuple[Figures, tuple[WeekAhead, ...], str] | None:
     figures: Figures | None
     if query.as_of is None or query.as_of >= series.region.today():
-        if (results := query.results(series)) is None:
+        situation = query.situation(series)
+        if situation is None or (figures := query.latest_estimate(series)) is None:
             return None
-        figures, weeks = results.latest, results.situation.ahead
+        weeks = situation.ahead
     else:
         if (figures := forecast_on(series, query.unit(series), query.model, query.as_of)) is None:
             return None
@@ -126,22 +138,41 @@ def quantiles(series: Series, query: ForecastQuery) -> Rows:
                     yield figures.day, week.week_end, week.horizon, quantile, value, kind
 
 
+def _by_series(rows: QuerySet[Row], series: list[Series]) -> dict[int, list[Row]]:
+    found = defaultdict(list)
+    for row in rows.filter(series__in=[one.pk for one in series]):
+        found[row.series_id].append(row)
+    return found
+
+
+def _thresholds(series: list[Series]) -> dict[int, list[Threshold]]:
+    return _by_series(Threshold.objects.defer("seasons_used", "made_at").order_by("season"), series)
+
+
+def _level_changes(series: list[Series]) -> dict[int, list[LevelChange]]:
+    return _by_series(public_level_changes().order_by("pk"), series)
+
+
+def _official_rates(series: list[Series]) -> dict[int, Rates]:
+    summaries = Summary.objects.filter(pk__in=[one.pk for one in series]).only("packed_rates")
+    return {summary.pk: summary.editions.known() for summary in summaries}
+
+
 def thresholds(series: Series, query: SeriesQuery) -> Rows:
     """The rates above which each level begins, season by season."""
-    for row in Threshold.objects.filter(series=series.pk).order_by("season"):
+    for row in query.look_up(series, _thresholds) or []:
         origin = "official" if row.official else "computed"
         yield row.season, row.epidemic, row.medium, row.high, row.very_high, origin
 
 
 def levels(series: Series, query: PeriodQuery) -> Rows:
     """The level of each official week by the thresholds of its season, and that of the latest estimate."""
-    if (summary := Summary.objects.filter(series=series.pk).only("packed_rates").first()) is None:
+    if (official := query.look_up(series, _official_rates)) is None:
         return
     first, last = query.span
-    rates = summary.editions.known()
-    rates = rates[(rates.ends >= first.toordinal()) & (rates.ends <= last.toordinal())]
+    rates = official.between(first, last)
     seasons = series.region.seasons
-    for row in Threshold.objects.filter(series=series.pk).order_by("season"):
+    for row in query.look_up(series, _thresholds) or []:
         limits = row.limits
         weeks = rates[
             (rates.ends >= seasons.ends(row.season)[0]) & (rates.ends < seasons.ends(row.season + 1)[0])
@@ -156,7 +187,7 @@ def levels(series: Series, query: PeriodQuery) -> Rows:
 def changes(series: Series, query: PeriodQuery) -> Rows:
     """Each change of level as it was announced, which is what the feed tells of."""
     first, last = query.span
-    for change in public_level_changes().filter(series=series.pk).order_by("pk"):
+    for change in query.look_up(series, _level_changes) or []:
         announced = change.made_at.date()
         if first <= announced <= last:
             previous = change.previous or None

@@ -2,7 +2,8 @@
 
 import datetime as dt
 import re
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from ninja import Schema
 from pydantic import BeforeValidator, Field, PrivateAttr, ValidationInfo, field_validator
@@ -13,7 +14,7 @@ from surveillance.indicators import Unit as StoredUnit
 from surveillance.models import Region, Series, Summary
 from surveillance.nowcast.catalogue import DEFAULT, MODELS, ModelKind, model_named
 from surveillance.queries.record import public_entries
-from surveillance.queries.situations import Results, load_results
+from surveillance.queries.situations import load_situations
 from surveillance.situation.facts import Situation
 
 
@@ -36,6 +37,9 @@ Unit = Annotated[
     UnitCode | None,
     Field(description="Percent of consultations, visits or tests; per 100,000 people; or a count."),
 ]
+Value = TypeVar("Value")
+# Gives a value for each of several series, by its id.
+Reader = Callable[[list[Series]], dict[int, Value]]
 Level = Literal["baseline", "elevated", "low", "medium", "high", "very high"]
 Bound = Annotated[float | None, Field(description="Null until the model has a record of errors.")]
 
@@ -44,29 +48,37 @@ def about(description: str, default: Any = ...) -> Any:
     return Field(default, description=description)
 
 
+def _units_of_results(series: list[Series]) -> dict[int, str]:
+    return dict(Summary.objects.filter(pk__in=[one.pk for one in series]).values_list("pk", "unit"))
+
+
 class SeriesQuery(Schema):
     indicator: IndicatorCode = about("What is measured. ili is flu-like illness.", DEFAULT_INDICATOR.code)
 
     _together: list[Series] = PrivateAttr(default_factory=list)
-    _results: dict[int, Results] | None = None
-    _units: dict[int, str] | None = None
+    _found: dict[Reader[Any], dict[int, Any]] = PrivateAttr(default_factory=dict)
 
     def ask_together(self, series: list[Series]) -> None:
         """For an address of all regions: what is read for the first of these is read for them all."""
         self._together = series
 
+    def look_up(self, series: Series, read: Reader[Value]) -> Value | None:
+        """What `read` gives for it."""
+        if not self._together:
+            return read([series]).get(series.pk)
+        if read not in self._found:
+            self._found[read] = read(self._together)
+        return self._found[read].get(series.pk)
+
     @property
     def model_kind(self) -> ModelKind:
         return DEFAULT
 
-    def results(self, series: Series) -> Results | None:
-        if self._results is None or not self._together:
-            self._results = load_results(self._together or [series], self.model_kind)
-        return self._results.get(series.pk)
-
     def situation(self, series: Series) -> Situation | None:
-        results = self.results(series)
-        return results.situation if results else None
+        return self.look_up(series, self._situations)
+
+    def _situations(self, series: list[Series]) -> dict[int, Situation]:
+        return load_situations(series, self.model_kind)
 
     @property
     def age_band(self) -> str:
@@ -76,10 +88,8 @@ class SeriesQuery(Schema):
         return Series.objects.of(region, self.indicator, self.age_band)
 
     def unit(self, series: Series) -> str:
-        if self._units is None or not self._together:
-            summaries = Summary.objects.filter(series__in=[one.pk for one in self._together or [series]])
-            self._units = dict(summaries.values_list("series", "unit"))
-        return self._units.get(series.pk, series.unit)
+        unit = self.look_up(series, _units_of_results)
+        return series.unit if unit is None else unit
 
 
 class AnyModelQuery(SeriesQuery):

@@ -23,7 +23,7 @@ from surveillance.queries.public import unretracted_estimates
 from surveillance.queries.record import last_versions, public_entries
 from surveillance.situation.facts import Situation
 from surveillance.situation.words import statement
-from surveillance.weeks import week_end
+from surveillance.weeks import week_start_of
 
 Rows = Iterator[Sequence[object]]
 
@@ -76,10 +76,10 @@ def estimates(series: Series, query: EstimateQuery) -> Rows:
 def rates(series: Series, query: RateQuery) -> Rows:
     """The official weekly rates that were reported for the region itself."""
     first, last = query.span
-    current = OfficialRate.objects.filter(series=series.pk).current(query.as_of)
-    for (_, start), rate in sorted(current.items()):
-        if first <= week_end(start) <= last:
-            yield start, week_end(start), rate
+    published = OfficialRate.objects.filter(series=series.pk, published__lte=query.as_of or date.max)
+    current = published.editions().known().between(first, last)
+    for end, rate in zip(current.ends.tolist(), current.values.tolist(), strict=True):
+        yield week_start_of(end), date.fromordinal(end), rate
 
 
 def trends(series: Series, query: PeriodQuery) -> Rows:

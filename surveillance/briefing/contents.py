@@ -15,7 +15,7 @@ from surveillance.nowcast.seasons import severity
 from surveillance.queries.geography import Geography, name_order, site_geography
 from surveillance.queries.overview import leading, overview
 from surveillance.queries.record import statements_on
-from surveillance.queries.situations import load_results
+from surveillance.queries.situations import load_situations
 from surveillance.situation.facts import Situation
 from surveillance.weeks import PUBLICATION_DELAY
 
@@ -114,8 +114,9 @@ def contents_on(day: date, region: Region | None) -> Contents:
         lines, withdrawn = recorded
     else:
         origin = Origin.BACKFILL
-        results = load_results(leading(), on=day).values()
-        lines = [Line(result.summary.series, result.situation) for result in results]
+        series = leading()
+        situations = load_situations(series, on=day)
+        lines = [Line(one, situations[one.pk]) for one in series if one.pk in situations]
     countries = {line.region.country for line in lines}
     if region is None and len(countries) == 1:
         region = geography.countries.get(countries.pop())

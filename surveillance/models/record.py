@@ -1,8 +1,5 @@
 """What the site said, and when. It only grows: an entry can be withdrawn, but never changed or deleted."""
 
-from functools import cache
-from typing import TYPE_CHECKING
-
 from django.db import models
 from django.utils import timezone
 
@@ -10,21 +7,11 @@ from surveillance.figures import day
 from surveillance.models.corrections import Retraction
 from surveillance.models.results import Figures
 from surveillance.models.series import Series
+from surveillance.models.situation_json import situation_json
 from surveillance.models.text import PublicTextField
 from surveillance.nowcast.seasons import severity
 from surveillance.situation.changes import Cause, level_news
 from surveillance.situation.facts import Situation
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
-
-
-@cache
-def _situation_json() -> "TypeAdapter[Situation]":
-    # Imported here, as it would add a fifth to the start of every command.
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(Situation)
 
 
 class RecordEntry(models.Model):
@@ -69,12 +56,12 @@ class Statement(RecordEntry):
 
     @classmethod
     def of(cls, series: Series, situation: Situation) -> "Statement":
-        content = _situation_json().dump_python(situation, mode="json", exclude_defaults=True)
+        content = situation_json().dump_python(situation, mode="json", exclude_defaults=True)
         return cls(series=series, estimate_day=situation.estimate.day, content=content)
 
     @property
     def situation(self) -> Situation:
-        return _situation_json().validate_python(self.content)
+        return situation_json().validate_python(self.content)
 
 
 class LevelChange(RecordEntry):

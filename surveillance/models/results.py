@@ -159,6 +159,7 @@ class Summary(models.Model):
     borrowed = models.BooleanField(default=False)
     scheme = models.CharField(max_length=40, blank=True)
     packed_rates = models.BinaryField(default=b"", help_text="The official rates that it is measured by.")
+    situation = models.TextField(blank=True, help_text="The default model’s, as JSON. It is only a cache.")
     outlook = models.JSONField(null=True, help_text="For the season, with the scores of each part.")
     drivers = models.JSONField(
         default=list, help_text="Each source's share and terms in the latest estimate."

@@ -32,6 +32,10 @@ class Rates:
     def __getitem__(self, rows: Mask | slice) -> Self:
         return type(self)(self.ends[rows], self.values[rows])
 
+    def between(self, first: date, last: date) -> Self:
+        """The weeks that end on these days or between them."""
+        return self[(self.ends >= first.toordinal()) & (self.ends <= last.toordinal())]
+
     def at(self, ends: Ints) -> Floats:
         """The rates of the weeks that end on these days, NaN where there is none."""
         if not len(self):

@@ -24,7 +24,8 @@ def regions_with_signals(sources: list[Source] | None = None) -> QuerySet[Region
 
 
 def regions_with_data() -> QuerySet[Region]:
-    return regions_with_signals() | Region.objects.filter(pk__in=Series.objects.reported().values("region"))
+    reported = Series.objects.reported().filter(region=OuterRef("pk"))
+    return regions_with_signals() | Region.objects.filter(Exists(reported))
 
 
 def regions_to_refresh() -> QuerySet[Region]:

@@ -7,7 +7,7 @@ from surveillance.figures import day_and_month, figure
 from surveillance.models import Series
 from surveillance.nowcast.catalogue import HISTORY
 from surveillance.queries.public import public_estimates
-from surveillance.queries.record import statements_on
+from surveillance.queries.record import statement_on
 from surveillance.queries.situations import situation_of
 from surveillance.situation.changes import reasons
 from surveillance.situation.facts import Situation, in_unit
@@ -24,8 +24,10 @@ def explain(series: Series, now: Situation) -> Explanation | None:
     """Against what the site said then or, without a record, against the reports that were out."""
     if now.is_stale:
         return None
-    said = statements_on(now.today - WEEK).filter(series=series, withdrawn_at=None).first()
-    then = said.situation if said else situation_of(series, on=now.today - WEEK)
+    week_ago = now.today - WEEK
+    statement = statement_on(week_ago, series)
+    said = statement.situation if statement and not statement.withdrawn_at else None
+    then = said or situation_of(series, on=week_ago)
     if then is None or then.unit != now.unit:
         return None
     if said:
@@ -35,6 +37,11 @@ def explain(series: Series, now: Situation) -> Explanation | None:
         )
     else:
         opening = "This site has no record of a week ago. By the dates of the reports, since then:"
-    unaided = public_estimates().filter(series=series, model=HISTORY.name, day=now.estimate.day)
-    value = unaided.values_list("value", flat=True).first() if now.aided else None
-    return Explanation(opening, reasons(then, now, None if value is None else in_unit(value, now.unit)))
+    return Explanation(opening, reasons(then, now, _unaided(series, now) if now.aided else None))
+
+
+def _unaided(series: Series, now: Situation) -> float | None:
+    """What the estimate would be from official rates alone."""
+    same_day = public_estimates().filter(series=series, model=HISTORY.name, day=now.estimate.day)
+    value = same_day.values_list("value", flat=True).first()
+    return None if value is None else in_unit(value, now.unit)

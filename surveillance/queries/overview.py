@@ -7,12 +7,12 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from surveillance.indicators import DEFAULT_INDICATOR, INDICATORS, MODELLED, Indicator
-from surveillance.models import Estimate, Region, Series, Summary
+from surveillance.models import Region, Series, Summary
 from surveillance.models.series import has_own_rates
 from surveillance.queries.evidence import regions_with_data
-from surveillance.queries.public import hidden_series, holds
+from surveillance.queries.public import hidden_series_ids, holds
 from surveillance.queries.sharing import shared
-from surveillance.queries.situations import LONG_FIELDS, load_results
+from surveillance.queries.situations import load_situations
 from surveillance.situation.facts import Situation
 
 
@@ -20,8 +20,7 @@ class Entry(NamedTuple):
     series: Series
     held: bool
     summary: Summary | None
-    latest: Estimate | None = None
-    situation: Situation | None = None
+    situation: Situation | None
 
     @property
     def region(self) -> Region:
@@ -67,7 +66,7 @@ def leading(indicator: str = "") -> list[Series]:
 @shared
 def estimated_indicators() -> list[Indicator]:
     """Those that some region has an estimate of."""
-    public = Summary.objects.filter(lacks="").exclude(series__in=hidden_series())
+    public = Summary.objects.filter(lacks="").exclude(series__in=hidden_series_ids())
     codes = set(public.values_list("series__indicator", flat=True).distinct())
     return [INDICATORS[code] for code in MODELLED if code in codes]
 
@@ -76,16 +75,18 @@ def estimated_indicators() -> list[Indicator]:
 def overview(indicator: str = "") -> list[Entry]:
     """Of one indicator or, without one, of that which each region leads with."""
     chosen = leading(indicator)
-    results = load_results(chosen)
-    others = [series.pk for series in chosen if series.pk and series.pk not in results]
-    summaries = Summary.objects.defer("packed_rates", *LONG_FIELDS).in_bulk(others)
-    hidden = set(hidden_series().values_list("pk", flat=True))
+    situations = load_situations(chosen)
+    summaries = Summary.objects.only("unit", "lacks", "borrowed", "rates_origin").in_bulk(
+        [series.pk for series in chosen if series.pk]
+    )
+    hidden = hidden_series_ids()
     held_regions = holds()
-    entries = []
-    for series in chosen:
-        held = series.pk in hidden or series.region_id in held_regions
-        if found := results.get(series.pk):
-            entries.append(Entry(series, held, found.summary, found.latest, found.situation))
-        else:
-            entries.append(Entry(series, held, summaries.get(series.pk)))
-    return entries
+    return [
+        Entry(
+            series=series,
+            held=series.pk in hidden or series.region_id in held_regions,
+            summary=summaries.get(series.pk),
+            situation=situations.get(series.pk),
+        )
+        for series in chosen
+    ]

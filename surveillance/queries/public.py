@@ -29,6 +29,11 @@ def hidden_series() -> QuerySet[Series]:
     return computed | Series.objects.filter(region__in=held)
 
 
+@shared
+def hidden_series_ids() -> frozenset[int]:
+    return frozenset(hidden_series().values_list("pk", flat=True)) if holds() else frozenset()
+
+
 def hold_on(series: Series) -> Hold | None:
     """The hold that hides it: its region's own, or else that of a part."""
     held = holds()

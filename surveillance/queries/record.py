@@ -7,7 +7,9 @@ from django.utils import timezone
 
 from surveillance.models import LevelChange, PublishedEstimate, Series
 from surveillance.models.record import Statement
-from surveillance.queries.public import hidden_series
+from surveillance.queries.public import hidden_series, hidden_series_ids
+
+DAY = timedelta(1)
 
 
 def last_versions(entries: QuerySet[PublishedEstimate]) -> QuerySet[PublishedEstimate]:
@@ -23,14 +25,16 @@ def scored_entries(series: Series, unit: str) -> QuerySet[PublishedEstimate]:
 
 def public_entries(series: Series, model: str, as_of: date = date.max) -> QuerySet[PublishedEstimate]:
     """Every version that had been published by the end of a day, and then still stood."""
-    day = min(as_of, series.region.today() + timedelta(2))  # The database cannot reckon with the year 9999.
-    return PublishedEstimate.objects.filter(
-        Q(withdrawn_at=None) | Q(withdrawn_at__date__gt=day),
-        Q(retraction=None) | Q(retraction__made_at__date__gt=day),
-        series=series.pk,
-        model=model,
-        made_at__date__lte=day,
-    ).exclude(series__in=hidden_series())
+    entries = PublishedEstimate.objects.filter(series=series.pk, model=model)
+    if series.pk in hidden_series_ids():
+        return entries.none()
+    if as_of > series.region.today() + DAY:  # No time zone is there yet.
+        return entries.filter(withdrawn_at=None, retraction=None)
+    return entries.filter(
+        Q(withdrawn_at=None) | Q(withdrawn_at__date__gt=as_of),
+        Q(retraction=None) | Q(retraction__made_at__date__gt=as_of),
+        made_at__date__lte=as_of,
+    )
 
 
 def statements_on(day: date) -> QuerySet[Statement]:
@@ -38,10 +42,18 @@ def statements_on(day: date) -> QuerySet[Statement]:
 
     Those that have been withdrawn since are among them.
     """
-    end = datetime.combine(day + timedelta(1), time.min, timezone.get_current_timezone())
-    standing = Statement.objects.filter(made_at__gte=end - timedelta(7), made_at__lt=end)
-    last = standing.exclude(withdrawn_at__lt=end).values("series").annotate(last=Max("pk")).values("last")
+    last = _said_in_week_to(day).values("series").annotate(last=Max("pk")).values("last")
     return Statement.objects.filter(pk__in=last).exclude(series__in=hidden_series())
+
+
+def statement_on(day: date, series: Series) -> Statement | None:
+    """The same for one series, which must not be held."""
+    return _said_in_week_to(day).filter(series=series).order_by("pk").last()
+
+
+def _said_in_week_to(day: date) -> QuerySet[Statement]:
+    end = datetime.combine(day + DAY, time.min, timezone.get_current_timezone())
+    return Statement.objects.filter(made_at__gte=end - 7 * DAY, made_at__lt=end).exclude(withdrawn_at__lt=end)
 
 
 def public_level_changes() -> QuerySet[LevelChange]:

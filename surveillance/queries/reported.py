@@ -1,7 +1,7 @@
 """The recent official figures of each series of a region, as the public may see them."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -9,7 +9,7 @@ from functools import cached_property
 from django.db.models import Max, Q, Sum
 from django.utils.text import get_text_list
 
-from surveillance.indicators import ALL_AGES, INDICATORS, Indicator, Unit, Virus
+from surveillance.indicators import ALL_AGES, Indicator, Unit, Virus
 from surveillance.models import OfficialRate, Region, Series
 from surveillance.models.rates import OfficialRateQuerySet
 from surveillance.queries.public import hold_on, holds
@@ -85,26 +85,37 @@ def credit(series: Mapping[Virus, Weekly] | Mapping[str, Weekly]) -> str:
 
 
 class Reported:
-    """From all the stored editions, or from those among `rates`. A held region has nothing."""
+    """From all the stored editions, or from those among `rates`. A held region has nothing.
+
+    No rate is read until a series is asked for that the region has.
+    """
 
     def __init__(self, region: Region, rates: OfficialRateQuerySet | None = None) -> None:
         self.region = region
         self._rates = OfficialRate.objects.all() if rates is None else rates
-        self.series: list[Weekly] = []
-        if region.pk not in holds():
-            self.series = self._own()
-            self.series += self._of_parts()
+        self._is_held = region.pk in holds()
+        self._series = {} if self._is_held else Series.objects.filter(region=region).in_bulk()
+        self._merged_by_indicator: dict[str, Weekly | None] = {}
 
     def of(self, indicator: Indicator) -> Weekly | None:
         """For all ages."""
-        return next((one for one in self.series if one.indicator is indicator and one.age == ALL_AGES), None)
+        own = self._own(one for one in self._series_of(indicator) if one.age == ALL_AGES)
+        return own[0] if own else self._of_parts(indicator.code)
 
     def bands(self, indicator: Indicator) -> list[Weekly]:
-        return [one for one in self.series if one.indicator is indicator and one.age != ALL_AGES]
+        return self._own(one for one in self._series_of(indicator) if one.age != ALL_AGES)
 
-    def _own(self) -> list[Weekly]:
+    def _series_of(self, indicator: Indicator) -> list[Series]:
+        return [one for one in self._series.values() if one.indicator == indicator.code]
+
+    def _own(self, series: Iterable[Series]) -> list[Weekly]:
+        return [self._weekly[one.pk] for one in series if one.pk in self._weekly]
+
+    @cached_property
+    def _weekly(self) -> dict[int, Weekly]:
+        """By the id of each series that has rates."""
         rates = self._rates
-        series = Series.objects.filter(region=self.region).in_bulk()
+        series = self._series
         recent = Q(pk__in=[])
         for pk, last in rates.filter(series__in=series).values_list("series").annotate(Max("week_start")):
             recent |= Q(series=pk, week_start__gt=last - (SPAN if series[pk].age == ALL_AGES else BAND_SPAN))
@@ -113,21 +124,28 @@ class Reported:
             rates.filter(recent).by_precedence().values_list("series", "week_start", "rate")
         ):
             values[pk][week_end(start)] = in_unit(rate, series[pk].unit)
-        return [
-            Weekly(one.measure, one.age, one.unit, one.scheme, values[pk], self._people(one.unit))
+        return {
+            pk: Weekly(one.measure, one.age, one.unit, one.scheme, values[pk], self._people(one.unit))
             for pk, one in series.items()
             if pk in values
-        ]
+        }
 
-    def _of_parts(self) -> list[Weekly]:
-        """For the indicators that only its parts report, where they make up the whole."""
+    def _of_parts(self, indicator: str) -> Weekly | None:
+        if indicator not in self._reported_by_parts:
+            return None
+        if indicator not in self._merged_by_indicator:
+            self._merged_by_indicator[indicator] = self._merged(indicator)
+        return self._merged_by_indicator[indicator]
+
+    @cached_property
+    def _reported_by_parts(self) -> set[str]:
+        """The indicators whose parts may make up the whole. Merging is slow, so no others are tried."""
         parts = Region.objects.within([self.region.pk]) - {self.region.pk}
+        if self._is_held or not parts:
+            return set()
         of_parts = Series.objects.filter(region__in=parts, age=ALL_AGES).exclude(unit="")
         covered = of_parts.values_list("indicator").annotate(people=Sum("region__population"))
-        # Merging is slow, so those that plainly fall short are not tried.
-        possible = sorted(code for code, people in covered if people >= WHOLE * self.region.population)
-        merged = (self._merged(code) for code in possible if self.of(INDICATORS[code]) is None)
-        return [one for one in merged if one]
+        return {code for code, people in covered if people >= WHOLE * self.region.population}
 
     def _merged(self, indicator: str) -> Weekly | None:
         series = Series.objects.of(self.region, indicator)

@@ -18,7 +18,7 @@ from surveillance.models.sources import Source
 from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.queries.evidence import regions_to_refresh
 from surveillance.queries.overview import leading
-from surveillance.queries.public import hidden_series, holds, public_estimates
+from surveillance.queries.public import hidden_series_ids, holds, public_estimates
 from surveillance.situation.facts import REPORT_DUE_DAYS
 from surveillance.weeks import week_end
 
@@ -128,7 +128,7 @@ def freshness() -> list[Freshness]:
     results = _last_results()
     signals = _latest_signals()
     errors = refresh_errors()
-    hidden = set(hidden_series().values_list("pk", flat=True))
+    hidden = hidden_series_ids()
     held = holds()
     due_a_refresh = set(regions_to_refresh().values_list("pk", flat=True))
     now = timezone.now()

@@ -180,9 +180,8 @@ class Proxy:
 
 
 def flu_proxy(reported: Reported) -> Proxy | None:
-    illness = reported.of(DEFAULT_INDICATOR)
     positivity = reported.of(by_virus(Measure.POSITIVITY)[Virus.FLU])
-    if illness is None or positivity is None:
+    if positivity is None or (illness := reported.of(DEFAULT_INDICATOR)) is None:
         return None
     shares = positivity.values
     values = {week: value * shares[week] / 100 for week, value in illness.values.items() if week in shares}

@@ -11,9 +11,9 @@ from surveillance.nowcast.catalogue import DEFAULT, model_named
 from surveillance.nowcast.rates import Rates
 from surveillance.queries.overview import leading_indicator, measured_series
 from surveillance.queries.public import hold_on, notes_on, unretracted_estimates
-from surveillance.queries.record import last_versions, public_entries
+from surveillance.queries.record import public_entries
 from surveillance.queries.reference_rates import ReferenceRates, reference_rates
-from surveillance.queries.situations import load_results
+from surveillance.queries.situations import situation_of
 from surveillance.situation.words import statement
 from surveillance.views.charts.chart import Chart
 from surveillance.views.charts.class_curves import class_curves_chart
@@ -42,13 +42,11 @@ class RegionResults:
         # Nothing is found for a series that is held back, or that has never had data.
         self._shown = None if self.hold else self.series.pk
         self.estimates = unretracted_estimates().filter(series=self._shown, model=self.model.name)
-        results = load_results([self.series], self.model).get(self.series.pk)
-        self.latest = results.latest if results else None
-        self.situation = results.situation if results else None
+        self.situation = situation_of(self.series, self.model)
 
     @cached_property
     def summary(self) -> Summary | None:
-        return Summary.objects.filter(series=self._shown).defer("packed_rates").first()
+        return Summary.objects.filter(series=self._shown).defer("packed_rates", "outlook").first()
 
     @cached_property
     def cards(self) -> dict[tuple[str, str], Scorecard]:
@@ -81,7 +79,7 @@ class RegionResults:
 
     @cached_property
     def fits(self) -> list[Fit]:
-        if not (self.latest and self.model.uses_signals):
+        if not (self.situation and self.model.uses_signals):
             return []
         return list(self.series.fits.filter(current=True).order_by("source"))
 
@@ -89,7 +87,7 @@ class RegionResults:
     def periods(self) -> list[Period]:
         if own_fits := [fit for fit in self.fits if fit.model == self.model.name]:
             return windowed_training(self.series, own_fits)
-        return running_training(self.reference.editions.known()) if self.latest else []
+        return running_training(self.reference.editions.known()) if self.situation else []
 
     @property
     def description(self) -> str:
@@ -103,7 +101,7 @@ class RegionResults:
         if name == "estimates":
             chart = self._estimates_chart()
         elif name == "seasons":
-            chart = seasons_chart(self.series, self.rates, self.estimates, self.latest, self.unit)
+            chart = seasons_chart(self.series, self.rates, self.estimates, self.situation, self.unit)
         else:
             return class_curves_chart(name, self.summary.class_curves) if self.summary else None
         if chart and not self.is_best:
@@ -126,7 +124,7 @@ class RegionResults:
             measure=self.series.measure,
             unit_label=self.unit_label,
             points=points,
-            published=as_published(last_versions(said), points, weeks_of),
+            published=as_published(said, points, weeks_of),
             official=official_points(self.rates, span),
             ahead=[week for week in ahead if span[0] <= week.week_end <= span[1]],
             periods=self.periods,

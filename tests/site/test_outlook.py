@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 from django.core.management import CommandError
 
-from surveillance.models import Estimate, Region, Scorecard, Threshold
+from surveillance.models import Estimate, Region, Scorecard, Summary, Threshold
 from surveillance.queries.situations import situation_of
 from surveillance.weeks import WeekSystem
 from tests import made_up
@@ -69,6 +69,7 @@ def test_only_what_beats_its_naive_counterpart_is_shown(client, rates_alone):
         assert row["proven"] == (
             row.get("mae", row.get("brier")) < row.get("rival_mae", row.get("naive_brier"))
         )
+    Summary.objects.update(situation="")  # It was made from the true scores.
     for proven in (True, False):
         for row in (*card.scores["forecasts"], card.scores["rising"]):
             row["proven"] = proven

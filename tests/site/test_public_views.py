@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from html import unescape
 from xml.etree import ElementTree
@@ -14,7 +15,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from surveillance.actions.refresh.corrections import retract
+from surveillance.actions.refresh.corrections import lift, retract
+from surveillance.actions.refresh.refreshing import refresh_region
 from surveillance.actions.reports.uploads import undo
 from surveillance.api.routes import TABLES
 from surveillance.models import (
@@ -29,6 +31,7 @@ from surveillance.models import (
     Summary,
     Threshold,
 )
+from surveillance.queries.situations import situation_of
 from tests import made_up
 
 WEEKS = 60
@@ -164,9 +167,45 @@ def test_old_results_are_announced_at_the_top_and_told_in_the_past(client, engla
 def test_the_map_colours_only_what_is_current(client, england):
     copy_results(england, ["us-tx", "us-ca"], "percent")
     Estimate.objects.filter(series__region__code="us-ca", day__gt=YESTERDAY - timedelta(30)).delete()
-    Summary.objects.filter(series__region__code="us-ca").update(packed_rates=b"")
+    Summary.objects.filter(series__region__code="us-ca").update(packed_rates=b"", situation="")
     shades = dict(re.findall(r'<a href="/regions/([\w-]+)/" class="([\w-]+)"> <title>', client.get("/").text))
     assert shades == {"us-tx": "low", "us-ca": "none"}
+
+
+def test_the_stored_situation_is_the_one_that_would_be_built(england):
+    assert england.summary.situation
+    stored = situation_of(england)
+    Summary.objects.update(situation="")
+    assert situation_of(england) == stored
+    assert stored.ahead and stored.level == "low"
+
+
+def test_a_new_day_threshold_or_retraction_shows_before_the_next_refresh(england, clock):
+    before = situation_of(england)
+    clock.shift(timedelta(1))
+    england.thresholds.update(medium=2)
+    assert situation_of(england) == replace(
+        before, today=before.today + timedelta(1), limits=(1, 2, 600, 700)
+    )
+
+    day = before.estimate.day
+    retract(Retraction(region=england.region, first_day=day, last_day=day + timedelta(1)))
+    assert situation_of(england).estimate.day == day - timedelta(1)
+    refresh_region(england.region)
+    lift(Retraction.objects.all())
+    assert situation_of(england).estimate.day == day + timedelta(1)
+
+
+@pytest.mark.parametrize("name", ["estimates", "forecasts", "quantiles", "rates", "thresholds", "levels"])
+def test_the_table_of_all_regions_has_each_regions_own_rows(client, england, name):
+    copy_results(england, ["wales"], "per_100k")
+    Threshold.objects.filter(series__region__code="wales").update(medium=2)
+    own = [
+        [code, *row]
+        for code in ("england", "wales")
+        for row in table(client, f"/api/v1/regions/{code}/{name}.csv")[1:]
+    ]
+    assert table(client, f"/api/v1/{name}.csv")[1:] == own != []
 
 
 def test_queries_do_not_grow_with_regions_and_the_home_page_stays_light(client, england):
@@ -178,6 +217,7 @@ def test_queries_do_not_grow_with_regions_and_the_home_page_stays_light(client, 
             f"{API}/estimates",
             "/briefing/2016-02-29/",
             "/compare/?region=england",
+            *(f"/api/v1/{name}" for name in ("forecasts", "outlook", "thresholds", "levels", "changes")),
         ):
             with CaptureQueriesContext(connection) as made:
                 assert client.get(address).status_code == 200

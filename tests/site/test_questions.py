@@ -119,7 +119,8 @@ def test_a_whole_takes_its_parts_figures_unless_one_is_held(run):
     assert reported("england-wales").of(admissions).values == {date(2024, 3, 10): pytest.approx(200)}
     assert reported("uk").of(admissions) is None
     Hold.objects.create(region=Region.objects.get(code="wales"), made_by=User.objects.create_user("analyst"))
-    assert reported("wales").series == reported("england-wales").series == []
+    assert reported("wales").of(admissions) is None
+    assert reported("england-wales").of(admissions) is None
 
 
 def test_a_report_quotes_only_what_is_current_and_was_published(run):

@@ -14,9 +14,10 @@ from surveillance.models.record import Statement
 from surveillance.models.results import NUMBERS
 from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.nowcast.seasons import level
-from surveillance.queries.public import hidden_series, public_estimates, unretracted_estimates
+from surveillance.queries.public import hidden_series_ids, public_estimates, unretracted_estimates
 from surveillance.queries.record import last_versions
-from surveillance.queries.situations import load_results, reading_on
+from surveillance.queries.situation_builder import reading_on
+from surveillance.queries.situations import load_situations
 from surveillance.situation.changes import Cause, cause_of_new_level, is_unsettled
 from surveillance.situation.facts import Situation
 from surveillance.situation.words import statement
@@ -24,13 +25,13 @@ from surveillance.situation.words import statement
 
 def record(summaries: list[Summary]) -> None:
     """Call it once the results are stored. The scorecards decide which trends and forecasts are shown."""
-    hidden = set(hidden_series().values_list("pk", flat=True))
+    hidden = hidden_series_ids()
     public = [summary for summary in summaries if summary.pk not in hidden]
-    shown = load_results(summary.series for summary in public)
+    shown = load_situations(summary.series for summary in public)
     for summary in public:
         _record_estimates(summary)
         if summary.pk in shown:
-            _record_statement(summary, shown[summary.pk].situation)
+            _record_statement(summary, shown[summary.pk])
 
 
 def _record_estimates(summary: Summary) -> None:

@@ -7,6 +7,10 @@ from surveillance.actions.refresh.estimating import NewResults
 from surveillance.actions.refresh.thresholds import BySeason
 from surveillance.models import Estimate, Fit, Region, Scorecard, Series, Summary, Threshold
 from surveillance.models.bulk import insert_rows
+from surveillance.models.situation_json import situation_json
+from surveillance.nowcast.catalogue import DEFAULT
+from surveillance.queries.public import retractions_of
+from surveillance.queries.situation_builder import build_situations
 
 # Below the number of parameters that SQLite takes.
 DELETED_AT_ONCE = 10_000
@@ -31,6 +35,7 @@ def store_results(region: Region, results: list[SeriesResults]) -> None:
     series = [one.estimated.series for one in results]
     Scorecard.objects.filter(series__in=series).delete()
     Scorecard.objects.bulk_create(card for one in results for card in one.scorecards)
+    _store_situations(series)
     _delete_results_of_other_series(region, kept=series)
 
 
@@ -61,6 +66,14 @@ def _store_thresholds(series: Series, thresholds: BySeason) -> None:
     series.thresholds.filter(official=False).exclude(pk__in=kept).delete()
     # An analyst may have entered one meanwhile.
     Threshold.objects.bulk_create(new, ignore_conflicts=True)
+
+
+def _store_situations(series: list[Series]) -> None:
+    """Last, as they are made from all the rest. Pages then need no more than a row for each series."""
+    unretracted = {one.pk: one for one in series if not retractions_of(one)}
+    for pk, situation in build_situations(unretracted, DEFAULT).items():
+        text = situation_json().dump_json(situation, exclude_defaults=True).decode()
+        Summary.objects.filter(pk=pk).update(situation=text)
 
 
 def _delete_results_of_other_series(region: Region, kept: list[Series]) -> None:

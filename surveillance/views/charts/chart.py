@@ -61,11 +61,11 @@ class Chart:
 
 
 def _cell(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, float):
         return f"{value:.15g}"
-    if isinstance(value, str):
-        return escape(value)
-    return "" if value is None else str(value)
+    return escape(value) if isinstance(value, str) else str(value)
 
 
 def rounded(value: float | None) -> float | None:

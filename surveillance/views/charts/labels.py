@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
+from surveillance.arrays import Floats, Ints
 from surveillance.views.charts.chart import colour
 
 # As shares of a phone's plot. What does not collide there does not collide on a wider screen.
@@ -18,16 +20,6 @@ COLUMNS = 100
 Line = Sequence[tuple[date, float]]
 
 
-class Spot(NamedTuple):
-    """Where a label could stand, and the point that it would point to."""
-
-    pointer_length: float
-    base: float
-    centre: int
-    day: date
-    value: float
-
-
 class Labeller:
     def __init__(self, span: tuple[date, date], top: float, ceiling: float, drawn: Iterable[Line]) -> None:
         """`top` is the end of the axis, and labels stay below the share `ceiling` of it."""
@@ -37,29 +29,31 @@ class Labeller:
         self._skyline = np.zeros(COLUMNS + 1)  # The height of what is drawn, as a share of the axis.
         self._labelled = np.zeros(COLUMNS + 1, bool)  # A pointer from these would cross a label.
         for line in filter(None, drawn):
-            columns = np.array([self._column(day) for day, _ in line])
-            heights = np.array([value for _, value in line]) / top
+            columns, heights = self._places(line)
             between = np.interp(np.arange(COLUMNS + 1), columns, heights, left=0, right=0)
             self._skyline = np.maximum(self._skyline, between)
             np.maximum.at(self._skyline, columns, heights)
 
-    def _column(self, day: date) -> int:
+    def _places(self, line: Line) -> tuple[Ints, Floats]:
+        """The column and the height of each point."""
         first, last = self._span
-        return round((day - first).days / max((last - first).days, 1) * COLUMNS)
+        days = np.array([(day - first).days for day, _ in line])
+        columns = np.rint(days / max((last - first).days, 1) * COLUMNS).astype(np.int64)
+        return columns, np.array([value for _, value in line]) / self._top
 
     def place(self, text: str, shade: str, line: Line) -> dict[str, Any] | None:
         """Above the point from which its pointer is shortest, or None where there is no room."""
         half = int(np.ceil(len(text) * LETTER_WIDTH * COLUMNS / 2))
-        spots = []
-        for day, value in line:
-            column = self._column(day)
-            centre = min(max(column, half), COLUMNS - half)
-            base = self._skyline[centre - half : centre + half + 1].max() + CLEARANCE
-            if base + LINE_HEIGHT <= self._ceiling and not self._labelled[column]:
-                spots.append(Spot(base - value / self._top, base, centre, day, value))
-        if not spots:
+        columns, heights = self._places(line)
+        centres = columns.clip(half, COLUMNS - half)
+        highest_under = sliding_window_view(self._skyline, 2 * half + 1).max(axis=1)
+        bases = highest_under[centres - half] + CLEARANCE
+        has_room = (bases + LINE_HEIGHT <= self._ceiling) & ~self._labelled[columns]
+        if not has_room.any():
             return None
-        _, base, centre, day, value = min(spots)
+        best = int(np.where(has_room, bases - heights, np.inf).argmin())
+        day, value = line[best]
+        base, centre = bases[best], int(centres[best])
         self._skyline[centre - half : centre + half + 1] = base + LINE_HEIGHT
         self._labelled[centre - half : centre + half + 1] = True
         # Near an edge it is set flush with it, and its pointer slants.

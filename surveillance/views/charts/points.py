@@ -52,8 +52,7 @@ def estimated_points(
 
 
 def official_points(rates: Rates, span: tuple[date, date]) -> dict[date, float]:
-    first, last = span
-    shown = rates[(rates.ends >= first.toordinal()) & (rates.ends <= last.toordinal())]
+    shown = rates.between(*span)
     weeks = zip(shown.ends.tolist(), shown.values.tolist(), strict=True)
     return {date.fromordinal(end): rounded(rate) or 0.0 for end, rate in weeks}
 
@@ -61,11 +60,12 @@ def official_points(rates: Rates, span: tuple[date, date]) -> dict[date, float]:
 def as_published(
     entries: QuerySet[PublishedEstimate], points: dict[date, Point], weeks_of: Region | None
 ) -> dict[date, float | None]:
-    """What was said of each day, unless that is still the estimate in use."""
+    """The last that was said of each day, unless that is still the estimate in use."""
     in_use = {day for day, point in points.items() if point.kind.startswith(Estimate.Kind.PUBLISHED)}
+    versions = entries.order_by("day", "pk").values_list("day", "value", "unit")
     return {
         day: rounded(in_unit(value, unit))
-        for day, value, unit in entries.values_list("day", "value", "unit")
+        for day, value, unit in versions
         if day not in in_use and (weeks_of is None or ends_week(day, weeks_of))
     }
 

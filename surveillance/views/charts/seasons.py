@@ -9,7 +9,7 @@ from surveillance.drawing.scales import EARLIER_SEASONS, range_of_names, season_
 from surveillance.models import Estimate, Series
 from surveillance.nowcast.rates import Rates
 from surveillance.nowcast.seasons import Seasons
-from surveillance.situation.facts import in_unit
+from surveillance.situation.facts import Situation, in_unit
 from surveillance.views.charts.chart import Chart, Key, colour, line, plot, rounded
 
 # The most that a year has.
@@ -19,11 +19,12 @@ Column = list[float | None]
 
 
 def seasons_chart(
-    series: Series, rates: Rates, estimates: QuerySet[Estimate], latest: Estimate | None, unit: str
+    series: Series, rates: Rates, estimates: QuerySet[Estimate], situation: Situation | None, unit: str
 ) -> Chart | None:
     """Official rates, and estimates for the weeks of this season that have none."""
-    if latest is None or not len(rates):
+    if situation is None or not len(rates):
         return None
+    latest = situation.estimate
     seasons = series.region.seasons
     this_year = seasons.of(latest.day)
     week_ends = [date.fromordinal(seasons.ends(this_year)[0] + 7 * week) for week in range(WEEKS)]
