@@ -194,8 +194,9 @@ def _add_routes_for_all_regions(table: Table) -> None:
         public = list(alike.exclude(pk__in=hidden_series()).select_related("region").order_by("region__code"))
         query.ask_together(public)
         for series in public:
-            facts = table.facts_of(series, query).values()
-            yield from ([series.region.code, *values, *facts] for values in table.rows(series, query))
+            code = series.region.code
+            facts = list(table.facts_of(series, query).values())
+            yield from ([code, *values, *facts] for values in table.rows(series, query))
 
     def as_json(request: HttpRequest, query: Query[parameters]) -> HttpResponse:  # type: ignore[valid-type]
         return _json(table.name, fields, read(request, query))
