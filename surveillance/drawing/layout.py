@@ -70,7 +70,9 @@ def _polygons(shape: BaseGeometry) -> list[shapely.Polygon]:
 def _path(polygons: list[shapely.Polygon]) -> str:
     """Each ring is its first point and the steps from there, which is the shortest way to write it."""
     rings = []
-    for ring in shapely.get_rings(shapely.simplify(np.array(polygons, object), DETAIL)):
+    # Where two shapes of one path overlap, they leave a hole unless both run the same way round.
+    oriented = shapely.orient_polygons(np.array(polygons, object))
+    for ring in shapely.get_rings(shapely.simplify(oriented, DETAIL)):
         points = np.rint(shapely.get_coordinates(ring)[:-1] * FINENESS).astype(int)
         steps = " ".join(map(str, (points[1:] - points[:-1]).ravel().tolist())).replace(" -", "-")
         rings.append(f"M{points[0, 0]} {points[0, 1]}l{steps}z")

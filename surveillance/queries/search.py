@@ -1,5 +1,7 @@
 """From what a visitor types to the smallest region that has figures for it."""
 
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +10,7 @@ import shapely
 from django.utils.text import slugify
 
 from surveillance.models import Location, Region, Series
-from surveillance.places.gazetteer import places_named
+from surveillance.places.gazetteer import known_names, places_named
 from surveillance.places.geometry import positions
 from surveillance.places.towns import Place
 from surveillance.queries.geography import Geography, site_geography
@@ -17,6 +19,10 @@ from surveillance.queries.overview import Entry, overview
 MOST_MATCHES = 8
 # A shorter text would begin too many names.
 LEAST_PREFIX = 3
+MOST_SUGGESTIONS = 3
+MOST_NEAR_NAMES = 10
+# By difflib's ratio. It lets a name of five letters have one wrong, or two swapped.
+LEAST_LIKENESS = 0.8
 
 
 class Match(NamedTuple):
@@ -27,17 +33,29 @@ class Match(NamedTuple):
     is_region: bool  # The entry is the very place that was asked for.
 
 
-def search(text: str, indicator: str = "") -> list[Match]:
-    """Places that have figures come first. Of the towns without any, only the likeliest is named."""
+class Found(NamedTuple):
+    matches: list[Match]
+    suggestions: list[str]  # Names that may have been meant.
+
+
+def search(text: str, indicator: str = "") -> Found:
     finder = _Finder(indicator)
+    matches = _matches(text, finder)
+    if any(match.entry for match in matches):
+        return Found(matches, suggestions=[])
+    name, *_ = text.split(",")  # As in “Manchestr, UK”.
+    return Found(matches, suggestions=finder.spelt_like(name))
+
+
+def _matches(text: str, finder: "_Finder") -> list[Match]:
+    """Places that have figures come first. Of the towns without any, only the likeliest is named."""
     places = [place for place in places_named(text) if place.region in finder.by_code]
-    regions = _regions_named(text, list(finder.by_code.values()))
+    regions = _regions_named(text, finder.by_code.values())
     regions += [finder.by_code[place.region] for place in places if place.latitude is None]
     matches = [finder.region(region) for region in dict.fromkeys(regions)]
 
     towns = [place for place in places if place.latitude is not None]
-    covered = {entry.region.country for entry in finder.entries.values()}
-    promising = [town for town in towns if town.country in covered][:MOST_MATCHES]
+    promising = [town for town in towns if town.country in finder.countries][:MOST_MATCHES]
     for town in dict.fromkeys(towns[:1] + promising):
         match = finder.town(town)
         is_likeliest = town is towns[0] and not regions
@@ -58,6 +76,7 @@ class _Finder:
         self.entries = {
             entry.region.pk: entry for entry in overview(indicator) if entry.situation or entry.held
         }
+        self.countries = {entry.region.country for entry in self.entries.values()}
         self.by_code = {region.code: region for region in self.geography.regions.values()}
 
     def region(self, region: Region) -> Match:
@@ -85,6 +104,29 @@ class _Finder:
         regions = [entry.region for entry in self.entries.values()]
         return [region for region in regions if f"-{wanted}" in f"-{slugify(region.name)}"]
 
+    def spelt_like(self, text: str) -> list[str]:
+        """For a name that is not known, the largest places whose names it begins or is near."""
+        wanted = _words(text)
+        if len(wanted) < LEAST_PREFIX or places_named(text) or _regions_named(text, self.by_code.values()):
+            return []
+        # Few slips are in the first letter, and comparing every name would be slow.
+        names = self._names_from(wanted[0])
+        near = get_close_matches(wanted, names, MOST_NEAR_NAMES, LEAST_LIKENESS)
+        likely = [name for spelling, name in names.items() if spelling.startswith(wanted) or spelling in near]
+        return likely[:MOST_SUGGESTIONS]
+
+    def _names_from(self, initial: str) -> dict[str, str]:
+        """By their plain spelling, in the countries that have figures: regions, then the largest towns."""
+        names = {
+            _words(region.name): region.name
+            for region in self.by_code.values()
+            if region.country in self.countries and _words(region.name).startswith(initial)
+        }
+        for spelling, towns in known_names().towns.items():
+            if spelling.startswith(initial) and any(town.country in self.countries for town in towns):
+                names.setdefault(spelling, towns[0].name)
+        return names
+
     def _around(self, region_ids: set[int]) -> list[Entry]:
         """The smallest first."""
         entries = [self.entries[pk] for pk in Region.objects.around(region_ids) if pk in self.entries]
@@ -95,7 +137,7 @@ def _series_of(entries: list[Entry]) -> list[Series]:
     return [entry.series for entry in entries]
 
 
-def _regions_named(text: str, regions: list[Region]) -> list[Region]:
+def _regions_named(text: str, regions: Iterable[Region]) -> list[Region]:
     wanted = _simplified(text)
     if not wanted:
         return []
@@ -107,6 +149,11 @@ def _regions_named(text: str, regions: list[Region]) -> list[Region]:
 def _simplified(name: str) -> str:
     """Without its accents, unless that would leave nothing of it."""
     return slugify(name) or slugify(name, allow_unicode=True)
+
+
+@lru_cache(maxsize=5000)
+def _words(name: str) -> str:
+    return slugify(name).replace("-", " ")
 
 
 @lru_cache(maxsize=5000)

@@ -4,12 +4,14 @@ import json
 import re
 
 import pytest
+import shapely
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from surveillance.drawing.layout import lay_out
 from surveillance.models import Outline, Post, Region
 from tests import made_up
-from tests.site.results import store, text_of, weeks_to
+from tests.site.results import part, store, text_of, weeks_to
 
 HARROGATE, BATH = {"lat": 53.99, "lon": -1.54}, {"lat": 51.38, "lon": -2.36}
 
@@ -84,6 +86,35 @@ def test_any_town_abbreviation_or_country_leads_to_the_smallest_region_with_data
     )
     page = client.get("/find/", {"q": "<b>\x00xyzzy"}).text
     assert "No place called" in page and "<b>" not in page
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Manchestr", "Manchester"),
+        ("Pensylvania", "Pennsylvania"),
+        ("lodnon, UK", "London"),
+        ("Los Angelas", "Los Angeles"),
+        ("Philad", "Philadelphia"),
+    ],
+)
+def test_a_misspelt_or_unfinished_name_gets_suggestions(client, rated, text, meant):
+    rated("england", "us-pa")
+    assert part(client, f"/find/?q={text}", "suggestions").startswith(f"Did you mean: {meant}")
+
+
+def test_a_search_tells_an_unknown_name_from_a_place_without_figures(client, rated):
+    rated("england")
+    # Nothing is suggested for a true name, nor from a country without figures.
+    for text, reason in {
+        "LS1 4AP": "No place called “LS1 4AP” is known here",
+        "Marseile": "No place called “Marseile” is known here",
+        "Glasgow": "no figures for Glasgow (Scotland)",
+        "Leeds&indicator=ari": "no estimate of acute respiratory illness for Leeds (England)",
+    }.items():
+        page = text_of(client.get(f"/find/?q={text}").text)
+        assert reason in page and "Did you mean" not in page
+    assert 'href="/find/?q=Leeds&amp;indicator=ili"' in client.get("/find/?q=Leedz&indicator=ili&part").text
 
 
 def test_maps_take_the_finest_regions_and_give_small_or_far_ones_a_tile(run, client, rated):
@@ -183,3 +214,10 @@ def test_a_maps_legend_names_the_grey_of_land_without_data_only_where_there_is_s
     assert "No data" in client.get("/").text
     rated("scotland", "northern-ireland")
     assert "No data" not in client.get("/").text
+
+
+def test_land_that_is_drawn_twice_runs_the_same_way_round_and_so_stays_filled():
+    country = shapely.box(0, 50, 4, 54)
+    division = shapely.box(1, 51, 2, 52)
+    grounds = {lay_out((), (country, land), country).ground for land in (division, division.reverse())}
+    assert len(grounds) == 1
