@@ -1,4 +1,4 @@
-"""The admin's front page: what needs attention, and how fresh each region's data is."""
+"""The admin's front page: what needs attention, this week's briefing, and how fresh each region's data is."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,13 +8,15 @@ from typing import NamedTuple
 from django import template
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.db.models import Max
 from django.urls import reverse
 from django.utils import timezone
 
 from surveillance.actions.operations.groups import ANALYSTS
 from surveillance.classify.keywords import has_keyword
 from surveillance.errors import without_options
-from surveillance.models import IssuedBriefing, Job, Post, PostLabel, Report, Run, TrainedClassifier
+from surveillance.figures import day
+from surveillance.models import Hold, IssuedBriefing, Job, Post, PostLabel, Report, Run, TrainedClassifier
 from surveillance.queries.briefings import this_monday, withdrawn_since
 from surveillance.queries.concerns import MANY_ATTEMPTS, concerns
 from surveillance.queries.status import Freshness, freshness, scheduler_is_alive
@@ -51,8 +53,28 @@ register.simple_tag(freshness)
 
 @register.inclusion_tag("admin/attention.html")
 def attention(user: User, regions: list[Freshness]) -> dict[str, object]:
-    items = [*_faults(user), *_concerns(regions), *_waiting(user), *_to_correct(user), *_to_label(user)]
+    items = [
+        *_faults(user),
+        *_concerns(regions),
+        *_waiting(user),
+        *_held(user),
+        *_to_correct(user),
+        *_to_label(user),
+    ]
     return {"items": sorted(items, key=lambda item: not item.is_fault), "sends_mail": settings.SENDS_MAIL}
+
+
+@register.inclusion_tag("admin/this_week.html")
+def this_week() -> dict[str, object]:
+    issues = _latest_issues()
+    last_stored = Report.objects.filter(status=Report.Status.STORED).aggregate(at=Max("stored_at"))["at"]
+    return {"monday": this_monday(), "issues": issues, "last_stored": last_stored}
+
+
+def _latest_issues() -> list[IssuedBriefing]:
+    """This week's, for each region that has one."""
+    issues = IssuedBriefing.objects.filter(monday=this_monday()).select_related("region", "issued_by")
+    return list({issue.region: issue for issue in issues.defer("html", "csv").order_by("pk")}.values())
 
 
 def _page(name: str, *arguments: int) -> str:
@@ -106,15 +128,23 @@ def _waiting(user: User) -> Iterator[Item]:
             yield Item([f"{candidate} is waiting to be adopted or discarded."], "See its scores", url)
 
 
+def _held(user: User) -> Iterator[Item]:
+    """A hold has no end of its own, so one that is forgotten hides its region for good."""
+    if user.has_perm("surveillance.view_hold") and (holds := Hold.objects.select_related("region")):
+        messages = [
+            f"{hold.region} has been held back since {day(timezone.localdate(hold.made_at))}."
+            for hold in holds
+        ]
+        yield Item(messages, "See the holds", _page("hold_changelist"))
+
+
 def _to_correct(user: User) -> Iterator[Item]:
     """This week's briefings whose figures were withdrawn. Those who were mailed one have not been told."""
     if not user.has_perm("surveillance.add_issuedbriefing"):
         return
-    issues = IssuedBriefing.objects.filter(monday=this_monday()).select_related("region").defer("html", "csv")
-    latest = {issue.region: issue for issue in issues.order_by("pk")}
-    for region, issue in latest.items():
+    for issue in _latest_issues():
         if withdrawn_since(issue):
-            url = f"{_page('issuedbriefing_add')}?region={region.code if region else ''}"
+            url = f"{_page('issuedbriefing_add')}?region={issue.region.code if issue.region else ''}"
             yield Item([f"{issue} has figures that were withdrawn since."], "Issue it again", url)
 
 

@@ -8,7 +8,7 @@ from django.core import mail
 from django.utils import timezone
 
 from surveillance.models import IssuedBriefing, Region, Report, Run, Subscription
-from tests.site.results import weeks_to
+from tests.site.results import part, weeks_to
 
 ISSUE = "/admin/surveillance/issuedbriefing/add/"
 
@@ -67,3 +67,19 @@ def test_after_an_undo_the_desk_asks_for_it_again_until_that_is_done(uploaded, r
     assert "Issue it again" in analyst.get("/admin/").text
     issue(analyst)
     assert "Issue it again" not in analyst.get("/admin/").text
+
+
+def test_the_desk_says_whether_this_weeks_has_been_issued(uploaded, run, analyst, time_machine):
+    def this_week():
+        return part(analyst, "/admin/", "this-week")
+
+    run("refresh")
+    assert "19 December 2022 It has not been issued yet" in this_week()
+    assert f'href="{ISSUE}"' in analyst.get("/admin/").text
+    issue(analyst)
+    assert "Issued for United Kingdom on Monday, 08:30" in this_week() and "new data" not in this_week()
+    time_machine.shift(timedelta(days=3))
+    import_rates(run, "2022-12-18", 20)
+    assert "new data since" in this_week()
+    time_machine.shift(timedelta(days=4))
+    assert "26 December 2022 It has not been issued yet" in this_week()
