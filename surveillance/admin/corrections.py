@@ -42,13 +42,27 @@ class RetractionForm(forms.ModelForm[Retraction]):
         if self.errors or data["first_day"] > data["last_day"]:
             return data
         extent = {name: data[name] for name in ("region", "indicator", "first_day", "last_day")}
-        consequence = _consequence(Retraction(**extent))
+        retraction = Retraction(**extent)
+        if _is_repeated(retraction):
+            raise forms.ValidationError("These days have been retracted already.")
+        consequence = _consequence(retraction)
         if data["confirmed"] != consequence:
             self.data = {**dict(self.data.items()), "confirmed": consequence}
             raise forms.ValidationError(
                 f"{consequence} The page will show your reason. Save again to confirm."
             )
         return data
+
+
+def _is_repeated(retraction: Retraction) -> bool:
+    """It would hide nothing more, and put a second correction on the page for good."""
+    return Retraction.objects.filter(
+        region=retraction.region,
+        indicator__in=["", retraction.indicator],
+        first_day__lte=retraction.first_day,
+        last_day__gte=retraction.last_day,
+        lifted_at=None,
+    ).exists()
 
 
 def _consequence(retraction: Retraction) -> str:

@@ -141,7 +141,9 @@ def test_a_retraction_shows_a_correction_and_keeps_the_original(run, analyst, li
     asked = analyst.post(ADMIN + "retraction/add/", form)
     assert "1 so far. The page will show your reason. Save again to confirm." in asked.text
     assert public_days(analyst) == [*earlier, last]
-    analyst.post(ADMIN + "retraction/add/", asked.context["adminform"].form.data)
+    confirmed = asked.context["adminform"].form.data
+    analyst.post(ADMIN + "retraction/add/", confirmed)
+    assert "retracted already" in analyst.post(ADMIN + "retraction/add/", confirmed).text
     run("refresh")
     assert public_days(analyst) == earlier
     assert "are withdrawn. A faulty feed." in analyst.get("/regions/england/").text
