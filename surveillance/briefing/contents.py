@@ -1,5 +1,6 @@
 """The situations that a briefing words: today's, those of the record, or else backfilled ones."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from enum import StrEnum
@@ -53,6 +54,7 @@ class Contents:
     everywhere: list[Line]  # Also outside the region, for its map. The worst come first.
     withdrawn: list[Region]  # Those whose entry in the record has been withdrawn since.
     geography: Geography
+    held: Sequence[Region] = ()  # Those that today's figures leave out.
 
     def covers(self, region: Region) -> bool:
         return self.region in (None, region) or region.pk in self._inside
@@ -106,9 +108,12 @@ def contents_on(day: date, region: Region | None) -> Contents:
     """Without a region it is of the whole site or, where that has only one country, of that."""
     geography = site_geography()
     withdrawn: list[Region] = []
+    held: list[Region] = []
     if day >= timezone.localdate():
         origin = Origin.TODAY
-        lines = [Line(entry.series, entry.situation) for entry in overview() if entry.situation]
+        entries = overview()
+        lines = [Line(entry.series, entry.situation) for entry in entries if entry.situation]
+        held = [entry.region for entry in entries if entry.held and entry.summary and not entry.summary.lacks]
     elif recorded := _recorded(day, region, geography):
         origin = Origin.RECORD
         lines, withdrawn = recorded
@@ -120,7 +125,7 @@ def contents_on(day: date, region: Region | None) -> Contents:
     countries = {line.region.country for line in lines}
     if region is None and len(countries) == 1:
         region = geography.countries.get(countries.pop())
-    return Contents(region, day, origin, sorted(lines, key=worst_first), withdrawn, geography)
+    return Contents(region, day, origin, sorted(lines, key=worst_first), withdrawn, geography, held)
 
 
 def _recorded(

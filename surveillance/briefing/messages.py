@@ -18,9 +18,9 @@ NAMED_IN_A_LIST = 60
 MOST_HEADLINES = 3
 
 
-def names(lines: list[Line]) -> str:
+def names(lines: list[Line], among: int | None = None) -> str:
     if len(lines) > NAMED_IN_PASSING:
-        return f"{len(lines)} regions"
+        return f"{len(lines)} of {among} regions" if among else f"{len(lines)} regions"
     return get_text_list([line.region.name for line in lines], "and")
 
 
@@ -85,7 +85,7 @@ def trend_counts(parts: list[Line]) -> str:
     groups = sorted(_grouped(moving, words.trend).items(), key=lambda item: -len(item[1]))
     if not groups:
         return "No region is known to be rising or falling." if len(parts) > 1 else ""
-    return " ".join(f"{capfirst(trend)} in {names(group)}." for trend, group in groups)
+    return " ".join(f"{capfirst(trend)} in {names(group, among=len(parts))}." for trend, group in groups)
 
 
 def level_changes(contents: Contents) -> dict[str, str]:
@@ -123,6 +123,8 @@ def warnings(contents: Contents) -> list[str]:
     if contents.withdrawn:
         withdrawn = get_text_list([region.name for region in contents.withdrawn], "and")
         found.append(f"What the site said of {withdrawn} has been withdrawn since, and is left out.")
+    if held := [region.name for region in contents.held if contents.covers(region)]:
+        found.append(f"The figures for {get_text_list(held, 'and')} are being held back, and are left out.")
     speaking = [lead] if lead else contents.parts
     found.append(words.holiday(line.situation for line in speaking))
     return [warning for warning in found if warning]

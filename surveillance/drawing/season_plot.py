@@ -16,7 +16,7 @@ WIDTH = 440
 HEIGHT = 270
 # The edges of the plot itself, which leave room for the axes and the names of the levels.
 LEFT = 38
-RIGHT = 382
+RIGHT = 374
 TOP = 6
 BOTTOM = 248
 HEADROOM = 1.05

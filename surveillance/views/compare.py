@@ -1,6 +1,7 @@
 """Several regions side by side. Each unit has a chart of its own."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -11,13 +12,13 @@ from django.views.decorators.http import require_safe
 
 from surveillance import figures
 from surveillance.exports import csv_response
-from surveillance.indicators import DEFAULT_INDICATOR, INDICATORS
+from surveillance.indicators import DEFAULT_INDICATOR, INDICATORS, Indicator
 from surveillance.models import Region, Series
 from surveillance.nowcast.catalogue import DEFAULT
 from surveillance.nowcast.schedule import MAX_LIVE_AGE
 from surveillance.queries.geography import name_order, site_geography
 from surveillance.queries.overview import estimated_indicators
-from surveillance.queries.public import public_estimates
+from surveillance.queries.public import holds, public_estimates
 from surveillance.situation.facts import in_unit
 from surveillance.views.charts.chart import Chart, Key, line, plot, rounded
 from surveillance.views.charts.points import ends_week
@@ -35,6 +36,9 @@ STYLES = [
 ]
 FEWEST_AT_FIRST = 2
 MOST_AT_FIRST = 4
+# Under a peak this many times its own, a line lies flat on the axis and shows no shape.
+FLATTENING_RATIO = 10
+LOGARITHMIC = {"type": "log", "dtick": 1, "exponentformat": "none", "title": {"text": "Logarithmic scale"}}
 
 
 class Candidate(NamedTuple):
@@ -95,17 +99,20 @@ def _charts(chosen: list[Candidate], choices: Choices) -> dict[str, Chart]:
 
 
 def _left_out(
-    request: HttpRequest, chosen: list[Candidate], charts: dict[str, Chart]
+    request: HttpRequest, chosen: list[Candidate], charts: dict[str, Chart], measure: Indicator
 ) -> dict[str, list[str]]:
     """The names of the ticked regions that no chart shows, by the reason."""
     found = {entry.region.code for entry in chosen}
     others = {code for code in request.GET.getlist("region") if code.isprintable()} - found
-    names = dict(Region.objects.filter(code__in=others).values_list("code", "name"))
+    regions = Region.objects.filter(code__in=others)
+    names = {region.code: region.name for region in regions}
+    held = {region.code for region in regions if region.pk in holds()}
     reasons = {
         f"a chart shows {len(STYLES)} regions at most": [
             entry.region.name for group in _by_unit(chosen).values() for entry in group[len(STYLES) :]
         ],
-        "there is no estimate": sorted(names.get(code, code) for code in others),
+        "the figures are being held back": sorted(names[code] for code in held),
+        f"there is no estimate of {measure.name}": sorted(names.get(code, code) for code in others - held),
         "there is no estimate in this period": [
             name
             for chart in charts.values()
@@ -113,7 +120,7 @@ def _left_out(
             if all(value is None for value in values)
         ],
     }
-    return {reason: regions for reason, regions in reasons.items() if regions}
+    return {reason: listed for reason, listed in reasons.items() if listed}
 
 
 def _labels(regions: list[Region]) -> list[str]:
@@ -137,14 +144,20 @@ def _chart(unit: str, entries: list[Candidate], span: tuple[date, date]) -> Char
         for label, series in zip(labels, regions, strict=True)
     }
     keys = [Key(label, *style) for label, style in zip(labels, STYLES, strict=False)]
+    lines = [line(key.label, days, columns[key.label], key.colour, key.mark) for key in keys]
     return Chart(
         name=unit,
         title="Weekly estimates",
         unit_label=entries[0].series.measure.units[unit],
         columns={"Week to": days, **columns},
-        figure=plot(line(key.label, days, columns[key.label], key.colour, key.mark) for key in keys),
+        figure=plot(lines, yaxis=LOGARITHMIC if _are_far_apart(columns.values()) else {}),
         keys=keys,
     )
+
+
+def _are_far_apart(columns: Iterable[list[float | None]]) -> bool:
+    peaks = [max(filter(None, column)) for column in columns if any(column)]
+    return bool(peaks) and max(peaks) > FLATTENING_RATIO * min(peaks)
 
 
 def _groups(regions: list[Region]) -> dict[str, list[Region]]:
@@ -178,7 +191,7 @@ def compare(request: HttpRequest) -> HttpResponse:
         "choices": choices,
         "periods": PERIODS,
         "most": len(STYLES),
-        "left_out": _left_out(request, chosen, charts),
+        "left_out": _left_out(request, chosen, charts, measure),
     }
     return render(request, "compare.html", context)
 

@@ -92,6 +92,8 @@ class RegionResults:
     @property
     def description(self) -> str:
         """The headline as plain text, for places that do not show which model is chosen."""
+        if self.hold:
+            return f"The figures for {self.region.name} are being held back."
         if self.situation is None:
             return f"There is no estimate for {self.region.name}."
         sentence = statement(self.situation)

@@ -298,7 +298,7 @@ def test_compare_names_what_it_leaves_out_and_draws_one_period(client, on):
     store("fr", weeks_to("2019-01-06", 90.0), {"2019-01-13": 95.0})
     page = client.get("/compare/?region=england&region=us&region=fr&region=wales").text
     assert [text_of(notice) for notice in re.findall('left-out">(.*?)</p>', page)] == [
-        "Left out, as there is no estimate: Wales.",
+        "Left out, as there is no estimate of flu-like illness: Wales.",
         "Left out, as there is no estimate in this period: France.",
     ]
     figures = map(json.loads, re.findall('application/json">(.*?)</script>', page))
@@ -446,3 +446,28 @@ def test_pages_share_what_they_read_only_until_the_data_changes(client, on, sett
         Hold.objects.create(region=series.region, reason="Wait.", made_by=User.objects.create())
     for address in ("/", "/api/v1/regions.csv", "/find/?q=Bath", "/briefing/", PAGE):
         assert "20.9" not in client.get(address, follow=True).text
+
+
+def test_a_held_region_is_said_to_be_held_wherever_it_goes_missing(admin_client, on):
+    on("2022-12-15")
+    for code in ("england", "wales", "scotland"):
+        series = store(code, DECEMBER, {"2022-12-14": 20.0})
+    admin_client.force_login(User.objects.get())
+    Hold.objects.create(region=series.region, reason="A doubt.", made_by=User.objects.get())
+    held = "The figures for Scotland are being held back"
+    assert part(admin_client, "/regions/scotland/embed/", "headline") == f"{held}."
+    assert part(admin_client, "/regions/scotland/embed/", "credit") == "Flu Detector says why."
+    assert part(admin_client, "/briefing/", "warnings") == f"{held}, and are left out."
+    assert part(admin_client, "/briefing/?region=wales", "warnings") is None
+    assert "being held back: Scotland." in admin_client.get("/compare/?region=wales&region=scotland").text
+    assert "Scotland has been held back since 15 December 2022" in part(admin_client, "/admin/", "attention")
+
+
+@pytest.mark.parametrize(("french", "axis"), [(90.0, None), (300.0, "log")])
+def test_compare_keeps_the_shape_of_a_far_lower_line(client, on, french, axis):
+    on("2022-12-15")
+    store("england", DECEMBER, {"2022-12-04": 0.0, "2022-12-11": 10.0})
+    store("fr", DECEMBER, {"2022-12-11": french})
+    page = client.get("/compare/?region=england&region=fr").text
+    figure = json.loads(re.search('application/json">(.*?)</script>', page)[1])
+    assert figure["layout"]["yaxis"].get("type") == axis
