@@ -42,6 +42,10 @@ NEARLY_WEEKLY = 6
 MAX_TERMS = 20_000
 # As many as the largest file can hold. A few rows for each of many terms and days would make far more.
 MAX_VALUES = 25_000_000
+# Far above any real count, and far below what would overflow in the models.
+LARGEST_COUNT = 1e15
+# Counts are divided by their total, so a tiny one would do the same harm.
+SMALLEST_TOTAL = 1 / LARGEST_COUNT
 
 
 @dataclass(frozen=True)
@@ -233,7 +237,21 @@ def _values(table: Table, columns: list[int]) -> tuple[Floats, set[int]]:
             remarks.add(column)
         else:
             values[:, column] = np.array(table.numbers(column), float)
-    return values.take([column for column in columns if column not in remarks], axis=1), remarks
+    counted = [column for column in columns if column not in remarks]
+    counts = values.take(counted, axis=1)
+    _check_sizes(table, counted, counts)
+    return counts, remarks
+
+
+def _check_sizes(table: Table, columns: list[int], counts: Floats) -> None:
+    too_large = (counts > LARGEST_COUNT) | (counts < -LARGEST_COUNT)
+    if too_large.any():
+        row, n = np.argwhere(too_large)[0]
+        line, cells = table.rows[row]
+        raise Refusal(
+            f"Line {line}, column {table.headings[columns[n]]!r}: {cells[columns[n]][:40]!r} is too large "
+            f"for a count. The limit is {LARGEST_COUNT:g}."
+        )
 
 
 def _is_remarks(cells: list[str]) -> bool:
@@ -255,6 +273,14 @@ def _totals(table: Table, column: int) -> Floats:
     totals = np.array(table.numbers(column), float)
     if (totals < 0).any():
         raise Refusal(f"Line {table.lines[np.argmax(totals < 0)]} has a negative total.")
+    _check_sizes(table, [column], totals[:, None])
+    too_small = (totals > 0) & (totals < SMALLEST_TOTAL)
+    if too_small.any():
+        row = np.argmax(too_small)
+        raise Refusal(
+            f"Line {table.lines[row]} has a total of {totals[row]:g}, which is too small to divide by. "
+            f"The limit is {SMALLEST_TOTAL:g}."
+        )
     return totals
 
 

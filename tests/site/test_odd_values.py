@@ -5,22 +5,52 @@ from datetime import date
 from xml.etree import ElementTree
 
 import pytest
+from django.core.management import CommandError
 
-from surveillance.models import Estimate, Note, Region
+from surveillance.models import Estimate, Note, Region, SignalRow
 from surveillance.nowcast.catalogue import MODELS
 from tests import made_up
 
 NUMBERS = ("lower95", "lower50", "upper50", "upper95")
+WEB = ("--region", "england", "--source", "web")
 
 
-@pytest.mark.parametrize("cell", ["1e30", "1e308"])
-def test_a_huge_count_gives_no_impossible_estimate(run, cell):
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("2020-01-07,1e308,9", "Line 3, column 'flu': '1e308' is too large for a count. The limit is 1e.15"),
+        ("2020-01-07,-1.1e15,9", "Line 3, column 'flu': '-1.1e15' is too large"),
+        ("2020-01-07,4,1.1e15", "Line 3, column 'total': '1.1e15' is too large"),
+        ("2020-01-07,4,1e-308", "Line 3 has a total of 1e-308, which is too small"),
+    ],
+)
+def test_a_count_past_the_limit_is_refused(run, rows, cause):
+    with pytest.raises(CommandError, match=cause):
+        run.load("import_signals", ["date,flu,total", "2020-01-06,4,0", rows], *WEB)
+    assert not SignalRow.objects.exists()
+
+
+def test_a_download_is_not_rescaled_past_the_limit(run):
+    run.load("import_signals", "Day,flu: (England)\n2020-01-06,50\n2020-01-07,100", *WEB)
+    with pytest.raises(CommandError, match=r"multiplied by 1e\+302"):
+        run.load("import_signals", "Day,flu: (England)\n2020-01-07,1e-300\n2020-01-08,100", *WEB)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("count", "total", "rate"), [("9.9e14", "1000", "9"), ("9.9e14", "1.1e-15", "9"), ("9", "1000", "1e-308")]
+)
+def test_a_number_just_within_the_limits_gives_no_impossible_estimate(run, count, total, rate):
     daily = made_up.illness(7 * 20)
-    lines = made_up.signals_csv(daily).splitlines()
-    day, _, *others = lines[-10].split(",")
-    lines[-10] = ",".join([day, cell, *others])
-    run.load("import_reports", made_up.rates_csv(daily))
-    run.load("import_signals", lines, "--region", "england", "--source", "web")
+    header, *rows = made_up.signals_csv(daily).splitlines()
+    lines = [f"{header},total", *(f"{row},1000" for row in rows)]
+    day, _, *others, _ = lines[-10].split(",")
+    lines[-10] = ",".join([day, count, *others, total])
+    rates = made_up.rates_csv(daily).splitlines()
+    region, week, _, unit = rates[-3].split(",")
+    rates[-3] = ",".join([region, week, rate, unit])
+    run.load("import_reports", rates)
+    run.load("import_signals", lines, *WEB)
     run("refresh", "--region", "england")
     for model in MODELS:
         stored = Estimate.objects.filter(model=model).values_list("value", *NUMBERS)

@@ -196,6 +196,8 @@ def test_each_layout_gives_its_rates(run, content, options, expected):
         ("Week,Rate\n52,1", WALES, "--season"),
         ("region,week,rate\nwales,2024-W01,4000000", ADMISSIONS, r"more than the [\d,]+ people of Wales"),
         ("region,week,rate\nde-by,2024-W01,1e30", ADMISSIONS, "too high for a count"),
+        ("week,rate\n2024-W01,1e308", WALES, r"Line 2: 1e\+308 is too high for per_100k"),
+        ("region,week,rate,unit\nwales,2024-W01,1e308,per_1000", (), "Line 2: .* is too high for per_100k"),
         ("ILI in England\nweek,rate\n2024-W01,1", WALES, "title names the region england"),
         ("ILI in Wales\nweek,rate\n2024-W01,1\nILI in Scotland\nweek,rate\n2024-W02,3", WALES, "Line 4"),
         ("week,Rate (per 10k)\n2024-W01,1", WALES, "per 10k"),

@@ -11,7 +11,7 @@ from surveillance.errors import Refusal
 from surveillance.models import Region, SignalRow, Source
 from surveillance.models.counts import pack_values, unpack_values
 from surveillance.readers.reports.plausibility import times
-from surveillance.readers.signals import CountTable
+from surveillance.readers.signals import LARGEST_COUNT, CountTable
 from surveillance.readers.trends import scales
 
 ROWS_AT_ONCE = 200  # A row of the widest table has 160 kB.
@@ -84,6 +84,11 @@ class RowChanges:
             raise Refusal(
                 "Google scales each download to its own peak, so it must overlap the stored period, "
                 "where that is not all zeros."
+            )
+        if (np.abs(table.values) > LARGEST_COUNT / factors).any():
+            raise Refusal(
+                f"To match the stored rows, it would be multiplied by {factors.max():.3g}. "
+                f"That takes it past the limit of {LARGEST_COUNT:g} for a count."
             )
         if not np.allclose(factors, 1):
             self.notes.append(
