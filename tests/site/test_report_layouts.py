@@ -11,6 +11,7 @@ from surveillance.models import OfficialRate
 from tests.archives import zipped
 
 ILINET = "REGION TYPE,REGION,YEAR,WEEK,% WEIGHTED ILI,%UNWEIGHTED ILI,TOTAL PATIENTS\n"
+RCGP = "DiseaseName,ISOYear,ISOWeek,RatePer100000\n"
 WALES = ("--region", "wales", "--unit", "per_100k")
 ADMISSIONS = ("--indicator", "flu-admissions", "--unit", "count")
 
@@ -176,6 +177,21 @@ TURN_OF_YEAR = ["england 2022-12-26 1.234 per_100k", "england 2023-01-02 20 per_
             ["wales 2024-01-01 7.5 per_100k"],
         ),
         ('{"week": "2024-W01", "rate": 7.5}\n', WALES, ["wales 2024-01-01 7.5 per_100k"]),
+        (
+            "indicator,age,week,rate\nili,total,2024-W01,3\n,,2024-W02,\n,,2024-W03,4",
+            WALES,
+            ["wales 2024-01-01 3 per_100k", "wales 2024-01-15 4 per_100k"],
+        ),
+        (
+            "age,week,rate\n0-4,2024-W01,30\n,2024-W01,7",
+            (*WALES, "--age", "all"),
+            ["wales 2024-01-01 7 per_100k"],
+        ),
+        (
+            "region,week,rate,unit\nwales,2024-W01,0.3%,proportion\nwales,2024-W02,0.004,proportion",
+            (),
+            ["wales 2024-01-01 0.3 percent", "wales 2024-01-08 0.4 percent"],
+        ),
         ("ILI in Wales\nDate,Rate per 100k\n19/01/2020,2", (), ["wales 2020-01-13 2 per_100k"]),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else str(value)[:20],
@@ -198,6 +214,14 @@ def test_each_layout_gives_its_rates(run, content, options, expected):
         ("region,week,rate\nde-by,2024-W01,1e30", ADMISSIONS, "too high for a count"),
         ("week,rate\n2024-W01,1e308", WALES, r"Line 2: 1e\+308 is too high for per_100k"),
         ("region,week,rate,unit\nwales,2024-W01,1e308,per_1000", (), "Line 2: .* is too high for per_100k"),
+        ("indicator,week,rate\nari,2024-W01,300\n,2024-W02,310", WALES, "Line 3 has no indicator.*'ari'"),
+        ("age,week,rate\n0-4,2024-W01,30\n,2024-W02,31", WALES, "Line 3 has no age.*'0-4'"),
+        (RCGP + "Asthma,2024,1,30\n,2024,2,31", WALES, "Line 3 has no indicator.*'Asthma'"),
+        (
+            "week,rate per 100k\n2024-W01,0.3%",
+            WALES,
+            "0.3% is a percentage, but its unit is given as per_100k",
+        ),
         ("ILI in England\nweek,rate\n2024-W01,1", WALES, "title names the region england"),
         ("ILI in Wales\nweek,rate\n2024-W01,1\nILI in Scotland\nweek,rate\n2024-W02,3", WALES, "Line 4"),
         ("week,Rate (per 10k)\n2024-W01,1", WALES, "per 10k"),
@@ -216,6 +240,25 @@ def test_what_cannot_be_trusted_is_refused(run, content, options, cause):
     with pytest.raises(CommandError, match=cause):
         run.load("import_reports", content, *options)
     assert not OfficialRate.objects.exists()
+
+
+def test_a_hubs_proportion_that_a_spreadsheet_shows_as_a_percentage_keeps_its_size(run):
+    run.load(
+        "import_reports",
+        "location,target_end_date,target,observation\nUS,2024-01-13,wk inc flu prop ed visits,0.30%",
+    )
+    assert OfficialRate.objects.get().rate == 0.3
+
+
+@pytest.mark.parametrize(("rate", "warned"), [(0.023, True), (2.3, False), ("0.4%", False)])
+def test_a_workbook_whose_percentages_may_be_fractions_gets_a_warning(run, rate, warned):
+    run.load("import_reports", workbook([["Week", "ILI %"], ["2024-W01", rate]]), "--region", "wales")
+    assert ("Every percentage is under 1" in run.said) == warned
+
+
+def test_an_rcgp_extract_names_the_diseases_that_are_not_read(run):
+    run.load("import_reports", RCGP + "ILI,2024,1,7\nAsthma,2024,1,30", *WALES)
+    assert "These diseases were not read: Asthma." in run.said
 
 
 def test_a_file_over_50_mb_is_refused(run):

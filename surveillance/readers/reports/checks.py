@@ -156,7 +156,12 @@ class Checker:
     def _rate(self, entry: Entry, series: SeriesKey) -> Rate:
         options = self.context.options
         today = self.context.today
-        unit, factor = CONVERSIONS[self._given_unit(entry, series)]
+        given_unit = self._given_unit(entry, series)
+        unit, factor = CONVERSIONS[given_unit]
+        if entry.has_percent_sign:
+            if unit is not Unit.PERCENT:
+                raise Refusal(f"{entry.rate:g}% is a percentage, but its unit is given as {given_unit}.")
+            factor = 1  # A spreadsheet saves the proportion 0.003 as it shows it, which may be 0.3%.
         # Rounded, as 0.0929 times 100 is not quite 9.29 in binary.
         value = entry.rate if factor == 1 else round(entry.rate * factor, 12)
         region = self.regions[series.region]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
+from surveillance.ages import band_spelt
 from surveillance.errors import Refusal
+from surveillance.indicators import ALL_AGES, DEFAULT_INDICATOR
 from surveillance.readers.mapping import NO_MAPPING, ColumnMap
 from surveillance.readers.numbers import parse_number
 from surveillance.readers.reports.regions import Catalogue
@@ -33,6 +35,7 @@ class Entry(NamedTuple):
     scheme: str = ""
     indicator: str = ""
     age: str = ""
+    has_percent_sign: bool = False  # In its own cell.
 
 
 @dataclass(frozen=True)
@@ -103,6 +106,32 @@ def numbers_or_nan(table: Table, column: str) -> list[float | None]:
         return table.numbers(column)
     except Refusal:
         return table.parsed(column, number)
+
+
+def check_no_gaps(
+    table: Table, entries: list[Entry], options: Options, *, indicators: list[str], ages: list[str]
+) -> None:
+    """An empty cell may mean the default or, as in a merged cell or a pivot table, the same as above.
+
+    `indicators` and `ages` are what each of the table's rows states.
+    """
+    if not options.indicator:
+        unsaid = {entry.line for entry in entries if not entry.indicator}
+        _check_gaps(table, "indicator", indicators, unsaid, default=DEFAULT_INDICATOR.code)
+    if not options.age:
+        unsaid = {entry.line for entry in entries if not entry.age}
+        _check_gaps(table, "age", [band_spelt(age) or age for age in ages], unsaid, default=ALL_AGES)
+
+
+def _check_gaps(table: Table, what: str, stated: list[str], unsaid: set[int], *, default: str) -> None:
+    above = default
+    for line, own in zip(table.lines, stated, strict=True):
+        above = own or above
+        if line in unsaid and above != default:
+            raise Refusal(
+                f"Line {line} has no {what}, so it could be {default!r} or, as above it, {above[:40]!r}. "
+                f"Fill it in on every row, or give the {what} of the empty cells (--{what})."
+            )
 
 
 def not_read(what: str, names: Iterable[str]) -> tuple[str, ...]:

@@ -30,6 +30,7 @@ class Edition(NamedTuple):
     as_of: date | None
     line: int
     value: float
+    has_percent_sign: bool
 
 
 END = "targetenddate|date"
@@ -85,24 +86,25 @@ def _given(table: Table, context: Context) -> Measured:
 def _entries(table: Table, targets: dict[str, Measured], today: date) -> Iterator[Entry]:
     editions: defaultdict[tuple[str, str, date | None], list[Edition]] = defaultdict(list)
     newest_week: dict[tuple[str, date | None], date] = {}
-    for line, name, place, end, as_of, value in zip(
+    for line, name, place, end, as_of, value, cell in zip(
         table.lines,
         table.texts("target"),
         _places(table),
         table.dates(END),
         table.dates("asof"),
         table.numbers(VALUE),
+        table.texts(VALUE),
         strict=True,
     ):
         if name in targets and value is not None:
-            editions[name, place, end].append(Edition(as_of, line, value))
+            editions[name, place, end].append(Edition(as_of, line, value, "%" in cell))
             if end and end > newest_week.get((name, as_of), date.min):
                 newest_week[name, as_of] = end
     for (name, place, end), found in editions.items():
         indicator, unit = targets[name]
         region = _region_of_fips(place) or place
         scheme = SCHEMES.get(INDICATORS[indicator].measure, "")
-        for as_of, line, value in _without_repeats(found):
+        for as_of, line, value, has_percent_sign in _without_repeats(found):
             published = _published(as_of, newest_week.get((name, as_of)), today)
             yield Entry(
                 line=line,
@@ -114,6 +116,7 @@ def _entries(table: Table, targets: dict[str, Measured], today: date) -> Iterato
                 scheme=scheme,
                 indicator=indicator,
                 age=ALL_AGES,
+                has_percent_sign=has_percent_sign,
             )
 
 

@@ -2,7 +2,7 @@
 
 from surveillance.ages import band_spelt, not_age_bands
 from surveillance.indicators import Unit
-from surveillance.readers.reports.entries import Context, Entry, NotRead, Reading, not_read
+from surveillance.readers.reports.entries import Context, Entry, NotRead, Reading, check_no_gaps, not_read
 from surveillance.readers.reports.week_columns import When
 from surveillance.readers.table import Sheet, simplify
 
@@ -49,5 +49,8 @@ def read(sheet: Sheet, context: Context) -> Reading | None:
         )
         if rate is not None and age not in unknown_ages
     ]
-    notes = not_read("ages", unknown_ages)
+    indicators = [DISEASES.get(simplify(name), name) for name in whole.texts("diseasename")]
+    check_no_gaps(whole, entries, context.options, indicators=indicators, ages=whole.texts(AGE))
+    other_diseases = {name for name in whole.texts("diseasename") if simplify(name) not in DISEASES}
+    notes = not_read("diseases", other_diseases) + not_read("ages", unknown_ages)
     return Reading("RCGP extract", sheet.name, "RatePer100000", entries, country="uk", notes=notes)

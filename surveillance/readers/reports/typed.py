@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from surveillance.ages import band_in, band_spelt, not_age_bands, span
 from surveillance.errors import Refusal
-from surveillance.indicators import ALL_AGES, DEFAULT_INDICATOR, INDICATORS, Indicator
+from surveillance.indicators import ALL_AGES, DEFAULT_INDICATOR, INDICATORS, Indicator, Unit
 from surveillance.readers.mapping import UNUSED
 from surveillance.readers.reports import typed_subjects as subjects
 from surveillance.readers.reports import week_columns
-from surveillance.readers.reports.entries import Context, Entry, Reading, not_read
+from surveillance.readers.reports.entries import Context, Entry, Reading, check_no_gaps, not_read
 from surveillance.readers.reports.week_columns import SeriesSeason, When, in_seasons, season_of
 from surveillance.readers.table import Sheet, Table, simplify
 
@@ -42,6 +42,11 @@ RATE = re.compile(r"(weekly|gp|rcgp)*(consultation)?(rates?)?(allages)?|value")
 STATED_SHARE = re.compile(r"\d ?(%|per ?cent)", re.IGNORECASE)
 # Above this age, "17-18" is a season.
 OLDEST_IN_TWO_YEAR_BAND = 4
+# The library that opens workbooks does not tell how a cell is formatted.
+SHOWN_AS_PERCENT = (
+    "Every percentage is under 1. A workbook keeps a cell that it shows as 2.3% as 0.023, which is read "
+    "as 0.023%. If these cells show a percent sign, save the sheet as CSV and use that."
+)
 
 
 class Column(NamedTuple):
@@ -183,15 +188,33 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
                 scheme=scheme,
                 indicator=indicator,
                 age=column.age or band_spelt(age),
+                has_percent_sign="%" in cell,
             )
-            for line, rate, when, region, unit, published, scheme, indicator, age in zip(
-                table.lines, table.numbers(column.position), dated, *shared, strict=True
+            for line, cell, rate, when, region, unit, published, scheme, indicator, age in zip(
+                table.lines,
+                table.texts(column.position),
+                table.numbers(column.position),
+                dated,
+                *shared,
+                strict=True,
             )
             if rate is not None and age not in unknown_ages
         ]
+    check_no_gaps(table, entries, context.options, indicators=indicators, ages=table.texts(AGE))
     ignored = _other_columns(table, used=[*headings, *context.options.mapping.where])
     notes = not_read("columns", ignored) + not_read("ages", unknown_ages)
+    if table.sheet.in_workbook and _may_be_fractions(entries, context):
+        notes += (SHOWN_AS_PERCENT,)
     return Reading("Typed table", table.sheet.name, ", ".join(headings), entries, notes=notes)
+
+
+def _may_be_fractions(entries: list[Entry], context: Context) -> bool:
+    percentages = [
+        entry.rate
+        for entry in entries
+        if (entry.unit or context.options.unit) == Unit.PERCENT and not entry.has_percent_sign
+    ]
+    return 0 < max(percentages, default=0) < 1
 
 
 def _title_season(title: str) -> int | None:
