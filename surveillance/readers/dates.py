@@ -14,6 +14,8 @@ YEAR_LAST = re.compile(r"(\d{1,2})[/.-] ?(\d{1,2})[/.-] ?(\d{4}|\d{2})\b")
 # A spreadsheet's number for a date: days since SERIAL_ZERO.
 SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?")
 SERIAL_ZERO = datetime(1899, 12, 30, tzinfo=UTC)
+# JavaScript's "GMT+0100 (Central European Time)". dateutil would take that for an hour behind, as POSIX does.
+NAMED_OFFSET = re.compile(r"\b(?:GMT|UTC)([+-][\d:]+)(?: \(.*\))?")
 # Parsing against two defaults shows whether the text itself gave the year, month and day.
 DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 3, tzinfo=UTC))
 FIRST_YEAR = 1950
@@ -50,9 +52,10 @@ def _parse_spelled(cell: str, day_first: bool | None) -> datetime:
     numeric = YEAR_LAST.match(cell)
     if numeric and day_first is None and int(numeric[1]) != int(numeric[2]):
         raise Refusal(f"{cell!r} could have the day or the month first. Write dates like 2024-01-31.")
+    text = NAMED_OFFSET.sub(r"\1", cell[:200])[:80]
     try:
         first, second = (
-            parser.parse(cell[:80], default=default, dayfirst=bool(numeric and day_first), tzinfos=_offset)
+            parser.parse(text, default=default, dayfirst=bool(numeric and day_first), tzinfos=_offset)
             for default in DEFAULTS
         )
         first.utcoffset()  # Raises on an impossible offset.

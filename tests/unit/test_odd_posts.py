@@ -36,6 +36,14 @@ def test_an_empty_object_is_a_missing_value(fields):
     assert (reading.column("lat"), reading.bad) == ([None], [])
 
 
+@pytest.mark.parametrize("missing", ["NA", "nan", "NULL"])
+def test_posts_without_an_id_are_not_taken_for_copies_of_each_other(missing):
+    reading = Reading(
+        f"id,created_at,text\n{missing},{NOON},flu\n{missing},{NOON},cough\n1,{NOON},tea\n".encode()
+    )
+    assert (reading.column("identity"), len(reading.bad)) == (["1"], 2)
+
+
 @pytest.mark.parametrize("pack", [zipped, tarred])
 def test_academictwitter_files_are_joined_with_their_users_and_places(pack):
     members = {

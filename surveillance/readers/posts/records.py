@@ -17,9 +17,11 @@ ADDRESSES = ("at://", "http")
 # Spreadsheets keep this many digits of a number.
 EXACT_DIGITS = 15
 YES = ("true", "t", "yes", "y", "1", "1.0")
-NO = ("false", "f", "no", "n", "0", "0.0", "", "na", "n/a", "nan", "null", "none")
+# As R, pandas and databases write it.
+NO_VALUE = ("", "na", "n/a", "nan", "null", "none")
+NO = ("false", "f", "no", "n", "0", "0.0", *NO_VALUE)
 # R writes {} or [] for a missing value.
-NO_DEGREES = ("", "na", "n/a", "null", "none", "{}", "[]")
+NO_DEGREES = (*NO_VALUE, "{}", "[]")
 # A smaller number is no Unix time, and one that is a thousand times as large is in finer units.
 SECONDS_IN_1973 = 1e8
 UNIX_TIME = re.compile(r"\d{9,19}(\.\d+)?")
@@ -96,7 +98,7 @@ def _identity(post_id: Any, seconds: float, text: str) -> str:
         name = name.removesuffix(".0")
     if name.isdigit():
         rounded = len(name) > EXACT_DIGITS and not name[EXACT_DIGITS:].strip("0")
-    elif name:
+    elif name.lower() not in NO_VALUE:
         rounded = ROUNDED.fullmatch(name) is not None
     else:
         raise Refusal("There is no id.")
