@@ -7,10 +7,10 @@ from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
-import orjson
 
 from surveillance.arrays import Floats, Mask
 from surveillance.errors import Refusal
+from surveillance.readers.posts.json_lines import loads
 from surveillance.readers.posts.lines import text_lines
 from surveillance.readers.sheets import check_size, decode
 
@@ -52,12 +52,12 @@ def text_records(lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
         if not line.strip():
             continue
         try:
-            record = orjson.loads(line)
-        except orjson.JSONDecodeError:
+            record = loads(line.encode(errors="surrogateescape"))
+        except Refusal:
             raise Refusal(f"Line {number} is not valid JSON in UTF-8. Write one object per line.") from None
-        record = (
-            {key.strip().lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
-        )
+        if not isinstance(record, dict):
+            raise Refusal(f"Line {number} is not a JSON object. Write one object per line.")
+        record = {key.strip().lower(): value for key, value in record.items()}
         if not isinstance(record.get("text"), str):
             raise Refusal(f"Line {number} has no text.")
         yield number, record

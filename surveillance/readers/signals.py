@@ -13,7 +13,7 @@ from surveillance.readers.dates import YEAR_LAST
 from surveillance.readers.mapping import NO_MAPPING, UNUSED, ColumnMap, UnknownLayout, likely_header
 from surveillance.readers.numbers import MISSING, UNREAD
 from surveillance.readers.reports.entries import not_read
-from surveillance.readers.reports.week_columns import NUMBER, YEAR_AND_WEEK, read_weeks
+from surveillance.readers.reports.week_columns import read_weeks, spelt_week
 from surveillance.readers.sheets import load_sheets
 from surveillance.readers.table import HEADER_ROWS, Row, Sheet, Table, simplify
 from surveillance.weeks import WeekSystem
@@ -33,6 +33,8 @@ LONG_FORMS = (("term", "count"), ("keyword", "hits"))
 CALENDAR = ("year", "month", "week", "weekstart", "weekend", "isoweek", "epiweek", "start", "end")
 # pytrends' flag, and the row numbers that pandas leaves.
 NO_TERMS = (trends.PARTIAL, "unnamed0", UNUSED)
+# Other names that pandas and R give to row numbers. After the date, they may be terms.
+ROW_NUMBERS = re.compile(r"unnamed: [\d.]+|x(\.\d+)?|\.\.\.\d+|index|level_0", re.IGNORECASE)
 YEAR_FIRST = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d")
 MONTH_NAMED = re.compile(r"\d\d?[ -][A-Za-z]{3,9}[ -]\d{2,4}|[A-Za-z]{3,9} \d\d?, \d{4}")
 MONTH = re.compile(r"\d{4}-\d\d")
@@ -100,10 +102,12 @@ def read_count_table(
 
 def _find_table(sheets: list[Sheet]) -> Table:
     """One that has a column in DATE, and rows."""
-    for find in (_dated_down, _dated_across, _google_download):
+    for find in (_dated_down, _dated_across, _dated_without_heading, _google_download):
         for sheet in sheets:
             if (table := find(sheet)) and table.rows:
                 return table
+    if any(sheet.table(DATE) for sheet in sheets):
+        raise Refusal("The table has a header, but no rows below it.")
     if any(sheet.table("month") for sheet in sheets):
         raise _monthly()
     cause = "A count table needs a column named 'date', a column per term, and rows below them."
@@ -133,6 +137,15 @@ def _dated_across(sheet: Sheet) -> Table | None:
     terms = table.texts(table.find("term|title|article|page") or 0)
     rows = [Row(header.line, [header.cells[n], *table.texts(n)]) for n in dated]
     return Table(sheet, ["date", *terms], rows)
+
+
+def _dated_without_heading(sheet: Sheet) -> Table | None:
+    """pandas and R leave the cell above an index of dates empty."""
+    top = [row for row in sheet.rows[:HEADER_ROWS] if any(row.cells[1:])]  # Without titles.
+    if len(top) < 2 or top[0].cells[0] or not _is_date(top[1].cells[0]):
+        return None
+    table = sheet.table_under(top[0])
+    return Table(sheet, ["date", *table.headings[1:]], table.rows, ["date", *table.names[1:]])
 
 
 def _google_download(sheet: Sheet) -> Table | None:
@@ -196,8 +209,7 @@ def _lines_by_day(table: Table, weeks: WeekSystem) -> dict[date, int]:
 
 def _days(table: Table, weeks: WeekSystem) -> list[date | None]:
     first = next(iter(table.texts(DATE)), "")
-    numbered = NUMBER.fullmatch(first) or YEAR_AND_WEEK.fullmatch(first)
-    if not numbered or ISO_WEEK.fullmatch(first) or table.find(DATE) != table.find("week"):
+    if not spelt_week(first) or ISO_WEEK.fullmatch(first) or table.find(DATE) != table.find("week"):
         return table.dates(DATE)
     return [
         weeks.numbered(int(when.year), int(when.week)) if when.year and when.week else None
@@ -206,7 +218,7 @@ def _days(table: Table, weeks: WeekSystem) -> list[date | None]:
 
 
 def _terms(table: Table, mapping: ColumnMap) -> tuple[dict[int, str], list[int]]:
-    """Each term by the position of its column, and the columns of the calendar.
+    """Each term by the position of its column, and the columns of the calendar or of row numbers.
 
     Where the analyst has named terms, the other columns are not read.
     """
@@ -218,9 +230,13 @@ def _terms(table: Table, mapping: ColumnMap) -> tuple[dict[int, str], list[int]]
         for n, (heading, name) in enumerate(zip(table.headings, table.names, strict=True))
         if heading and heading not in filters and name not in NO_TERMS and n not in used
     ]
+    date_column = table.find(DATE) or 0
+    row_numbers = {n for n in range(date_column) if ROW_NUMBERS.fullmatch(table.headings[n])}
     given = {simplify(name): name for name in mapping.columns if name not in COLUMNS}
     named = {n: given[table.names[n]] for n in columns if table.names[n] in given}
-    terms = named or {n: table.headings[n] for n in columns if table.names[n] not in CALENDAR}
+    terms = named or {
+        n: table.headings[n] for n in columns if table.names[n] not in CALENDAR and n not in row_numbers
+    }
     return (
         {n: " ".join(term.casefold().split()) for n, term in terms.items()},
         [n for n in columns if n not in terms],

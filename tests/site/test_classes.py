@@ -172,6 +172,7 @@ def test_trends_are_compared_with_the_rate_by_season(run):
         ([label(ILL, True), label(WORRIED, True)], "single class"),
         ([label(ILL, "yes")], "true, false or null"),
         (["{"], "Line 1 is not valid JSON"),
+        ([f"[{label(ILL, True)}]"], "Line 1 is not a JSON object"),
     ],
 )
 def test_a_bad_label_file_is_refused_and_the_model_stays(run, lines, cause):

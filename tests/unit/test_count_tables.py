@@ -44,6 +44,14 @@ OTHERS = {
         "from,to,flu,cough\n2022-01-16,2022-01-23,40,0.5\n2022-01-23,2022-01-30,100,3\n2022-01-30,2022-02-06,70,9\n",
         ColumnMap({"date": "from"}),
     ),
+    "dates without a heading": (
+        ",flu,cough\n2022-01-16,40,0.5\n2022-01-23,100,3\n2022-01-30,70,9\n",
+        NO_MAPPING,
+    ),
+    "row numbers": (
+        "X,Unnamed: 0.1,date,flu,cough\n1,0,2022-01-16,40,0.5\n2,1,2022-01-23,100,3\n3,2,2022-01-30,70,9\n",
+        NO_MAPPING,
+    ),
     "named terms": (
         "dag,fylke,a,b,c\n2022-01-16,3,40,0.5,7\n2022-01-16,46,1,1,1\n2022-01-23,3,100,3,7\n2022-01-30,3,70,9,7\n",
         ColumnMap({"date": "dag", "flu": "a", "cough": "b"}, {"fylke": ["3"]}),
@@ -142,6 +150,21 @@ def test_a_very_wide_table_is_read_like_a_narrow_one(how):
     assert np.array_equal(table.values, values, equal_nan=True)
     with pytest.raises(Refusal, match=r"(?i)Line \d, column 'term100': '1\?' is not a number"):
         read(resaved(text.replace("nan", "1?"), how))
+
+
+@pytest.mark.parametrize("heading", ["dag", ""])
+def test_a_row_of_units_is_not_taken_for_the_header(heading):
+    with pytest.raises(UnknownLayout, match="needs a column named 'date'"):
+        read(f"{heading},flu\n,posts\n2022-01-16,1\n2022-01-17,2")
+
+
+def test_a_term_may_be_called_x():
+    assert read("date,x\n2022-01-16,1\n2022-01-17,2").terms == ["x"]
+
+
+def test_a_header_alone_is_refused_as_such():
+    with pytest.raises(Refusal, match="no rows below it"):
+        read("date,flu\n")
 
 
 def test_a_table_without_any_count_is_refused():

@@ -15,8 +15,16 @@ WEEK = "week|weeknumber|weekno|weeknum|wk|isoweek|epiweek|mmwrweek|yearweek|week
 START = "weekstart|weekstarting|weekstartdate|weekcommencing|weekbeginning|startdate|wc"
 END = "weekend|weekending|weekenddate|weekendingdate|enddate"
 ANY = f"{WEEK}|{START}|{END}|date"
-YEAR_AND_WEEK = re.compile(r"(\d{4})(?:[-/ ]?w|[-/ ]|(?=\d\d$))(\d{1,2})", re.IGNORECASE)
-NUMBER = re.compile(r"(?:week|wk|w)? ?(\d{1,2})(?:[.,]0+)?", re.IGNORECASE)
+WORD_FOR_WEEK = "(?:week|wk|w) ?"
+# Software that took a week for a number may have saved it with decimals. A star marks it as provisional.
+WEEK_SPELLINGS = [
+    re.compile(rf"{spelling}(?:[.,]0+)?[*†]*", re.IGNORECASE)
+    for spelling in (
+        rf"(?:{WORD_FOR_WEEK})?(?P<week>\d\d?)",
+        rf"(?P<year>\d{{4}})(?:[-/ ]?{WORD_FOR_WEEK}|[-/ ]|(?=\d\d))(?P<week>\d\d?)",
+        rf"{WORD_FOR_WEEK}(?P<week>\d\d?)(?:[-/ ]|, )(?P<year>\d{{4}})",  # 05/2024 may be a month.
+    )
+]
 SEASON = re.compile(r"(\d{4}) ?(?:[-/–_]|to) ?(\d{4}|\d{2})")
 # A season's table may start this long before the season itself: in the north, in week 27 for week 40.
 LEAD_WEEKS = 13
@@ -49,14 +57,18 @@ class SeriesSeason(NamedTuple):
     series: tuple[str, ...] = ()
 
 
+def spelt_week(cell: str) -> re.Match[str] | None:
+    """For a week's number, with or without its year."""
+    return next(filter(None, (spelling.fullmatch(cell) for spelling in WEEK_SPELLINGS)), None)
+
+
 def year_and_week(cell: str) -> tuple[int | None, int | None]:
     if not cell:
         return None, None
-    if match := NUMBER.fullmatch(cell):
-        return None, int(match[1])
-    if match := YEAR_AND_WEEK.fullmatch(cell):
-        return int(match[1]), int(match[2])
-    raise Refusal(f"{cell[:40]!r} is not a week.")
+    if not (match := spelt_week(cell)):
+        raise Refusal(f"{cell[:40]!r} is not a week. Write weeks like 5 or 2024-W05.")
+    year = match.groupdict().get("year")
+    return int(year) if year else None, int(match["week"])
 
 
 def season_of(label: str) -> int | None:
@@ -73,7 +85,7 @@ def read_weeks(table: Table) -> list[When]:
 def stated_weeks(table: Table) -> list[When]:
     """A year that is written once holds for the rows below."""
     first = next(filter(None, table.texts(WEEK)), "")
-    numbered = not first or NUMBER.fullmatch(first) or YEAR_AND_WEEK.fullmatch(first)
+    numbered = not first or spelt_week(first)
     weeks = table.parsed(WEEK, year_and_week) if numbered else [(None, None)] * len(table.rows)
     days = table.dates("date" if numbered else WEEK)
     found = []
