@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import pytest
 
 from surveillance.readers.reports.entries import SeriesKey
-from surveillance.readers.reports.plausibility import doubts
+from surveillance.readers.reports.plausibility import doubts, year_breaks
 
 ILI = SeriesKey("wales", "ili", "all")
 STEADY = [10, 10, 10, 10, 10]
@@ -45,3 +45,12 @@ def test_a_jump_that_is_stored_already_or_in_an_age_band_passes():
     jumping = weekly([10, 10, 90, 10, 10])
     assert list(doubts(jumping, jumping, ILI)) == []
     assert list(doubts({}, jumping, ILI._replace(age="0-4"))) == []
+
+
+@pytest.mark.parametrize(
+    ("weeks", "doubted"),
+    [([0, 1, 2, 55, 4, 5], ["Line 3"]), ([5, 4, 55, 2], ["Line 2"]), ([9, 62, 20, 80, 3, 40, 30, 7], [])],
+)
+def test_a_slip_of_a_year_is_doubted_only_among_weeks_in_order(weeks, doubted):
+    rows = [(line, date(2024, 1, 1) + timedelta(weeks=week)) for line, week in enumerate(weeks)]
+    assert [note[:6] for note in year_breaks(rows)] == doubted

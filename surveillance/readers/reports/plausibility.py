@@ -71,11 +71,14 @@ def year_breaks(rows: list[tuple[int, date]]) -> Iterator[str]:
     """Where weeks that are listed in order slip by a year. `rows` has each one's line and first day."""
     steps = [(later - earlier) // WEEK for (_, earlier), (_, later) in pairwise(rows)]
     direction = 1 if steps.count(1) >= steps.count(-1) else -1
-    slips = [n for n, step in enumerate(steps) if abs(step - direction) in WEEKS_IN_A_YEAR]
-    # In a table that is sorted by week and then by year, slips are the rule.
-    if len(slips) > max(2, steps.count(direction)):
+    slips = {n for n, step in enumerate(steps) if abs(step - direction) in WEEKS_IN_A_YEAR}
+    in_order = steps.count(direction)
+    is_sorted_by_week_then_year = len(slips) > max(2, in_order)
+    backwards = sum(step * direction < 0 for n, step in enumerate(steps) if n not in slips)
+    is_shuffled = backwards > in_order
+    if is_sorted_by_week_then_year or is_shuffled:
         return
-    for n in slips:
+    for n in sorted(slips):
         if n - 1 not in slips:  # Otherwise this is the way back.
             (line_above, above), (line, week) = rows[n : n + 2]
             yield (
