@@ -1,6 +1,7 @@
 """Workbooks and zip archives."""
 
 import io
+import re
 import unicodedata
 import zipfile
 import zlib
@@ -17,6 +18,10 @@ MAX_UNPACKED = 500 * 1024**2
 MAX_MEMBERS = 2000
 TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+FORMAT_PARTS = ("xl/styles.xml", "content.xml")
+# Excel's two built-in formats, one of the user's own, and OpenDocument's type of cell.
+PERCENT_FORMAT = re.compile(rb'numFmtId="(9|10)"|formatCode="[^"]*%|value-type="percentage"')
+UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 DAMAGED = "The file is damaged or protected by a password, and cannot be opened. Download it again."
 
 
@@ -45,21 +50,36 @@ def zipped_tables(content: bytes, max_bytes: int) -> dict[str, bytes] | None:
                     "Unpack it, and take them one at a time."
                 )
             return {name: archive.read(name) for name in wanted}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError):
+    except UNREADABLE:
         raise Refusal(DAMAGED) from None
 
 
 def workbook_sheets(content: bytes) -> list[Sheet]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        may_hide_percent = _may_hide_percent(content)
         return [
-            _sheet(workbook.get_sheet_by_name(name, load_merged_cells=False)) for name in workbook.sheet_names
+            _sheet(
+                workbook.get_sheet_by_name(name, load_merged_cells=False), may_hide_percent=may_hide_percent
+            )
+            for name in workbook.sheet_names
         ]
     except CalamineError as error:
         raise Refusal(TOO_MANY_CELLS if "Cell limit" in str(error) else DAMAGED) from None
 
 
-def _sheet(sheet: CalamineSheet) -> Sheet:
+def _may_hide_percent(content: bytes) -> bool:
+    """Calamine gives 0.023 for a cell that shows 2.3%, and no formats. Binary formats cannot be searched."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            names = archive.namelist()
+            parts = [archive.read(name) for name in FORMAT_PARTS if name in names]
+    except UNREADABLE:
+        return True
+    return "xl/styles.bin" in names or any(map(PERCENT_FORMAT.search, parts))
+
+
+def _sheet(sheet: CalamineSheet, *, may_hide_percent: bool) -> Sheet:
     last_row, last_column = sheet.end or (0, 0)
     check_extent(lines=last_row + 1, columns=last_column + 1)
     rows = [
@@ -67,7 +87,7 @@ def _sheet(sheet: CalamineSheet) -> Sheet:
         for line, cells in enumerate(sheet.to_python(skip_empty_area=False), 1)
         if cells.count("") < len(cells)
     ]
-    return Sheet(sheet.name, rows, in_workbook=True)
+    return Sheet(sheet.name, rows, in_workbook=True, may_hide_percent=may_hide_percent)
 
 
 def cell_text(cell: object) -> str:

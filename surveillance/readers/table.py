@@ -46,6 +46,7 @@ class Sheet:
     rows: list[Row]  # Without empty rows.
     usual_mark: str | None = "."  # The decimal mark where no number shows it.
     in_workbook: bool = False
+    may_hide_percent: bool = False  # A cell's 0.023 may be shown as 2.3%.
     renamed: Header | None = None  # Where an analyst has said which column is what.
     notes: tuple[str, ...] = ()  # On the rows that the analyst did not take.
 

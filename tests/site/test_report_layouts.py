@@ -16,7 +16,7 @@ WALES = ("--region", "wales", "--unit", "per_100k")
 ADMISSIONS = ("--indicator", "flu-admissions", "--unit", "count")
 
 
-def workbook(*sheets):
+def workbook(*sheets, number_format=0):
     """A Strict Open XML workbook."""
     base = "http://purl.oclc.org/ooxml"
     spaces = f'xmlns="{base}/spreadsheetml/main" xmlns:r="{base}/officeDocument/relationships"'
@@ -32,8 +32,10 @@ def workbook(*sheets):
     numbers = range(1, len(sheets) + 1)
     listed = "".join(f'<sheet name="Sheet{n}" sheetId="{n}" r:id="r{n}"/>' for n in numbers)
     link = f'<Relationship Id="r{{}}" Type="{base}/officeDocument/relationships/{{}}" Target="{{}}"/>'
+    style = f'<xf numFmtId="{number_format}"/>'
     files = {
         "_rels/.rels": package.format(link.format(0, "officeDocument", "xl/workbook.xml")),
+        "xl/styles.xml": f"<styleSheet {spaces}><cellXfs>{style}</cellXfs></styleSheet>",
         "xl/workbook.xml": f"<workbook {spaces}><sheets>{listed}</sheets></workbook>",
         "xl/_rels/workbook.xml.rels": package.format(
             "".join(link.format(n, "worksheet", f"worksheets/{n}.xml") for n in numbers)
@@ -250,10 +252,19 @@ def test_a_hubs_proportion_that_a_spreadsheet_shows_as_a_percentage_keeps_its_si
     assert OfficialRate.objects.get().rate == 0.3
 
 
-@pytest.mark.parametrize(("rate", "warned"), [(0.023, True), (2.3, False), ("0.4%", False)])
-def test_a_workbook_whose_percentages_may_be_fractions_gets_a_warning(run, rate, warned):
-    run.load("import_reports", workbook([["Week", "ILI %"], ["2024-W01", rate]]), "--region", "wales")
-    assert ("Every percentage is under 1" in run.said) == warned
+@pytest.mark.parametrize(
+    ("cell", "number_format", "rate"), [(0.4, 0, 0.4), (2.3, 10, 2.3), ("0.4%", 10, 0.4)]
+)
+def test_a_workbooks_percentage_is_read_where_it_is_certain(run, cell, number_format, rate):
+    content = workbook([["Week", "ILI %"], ["2024-W01", cell]], number_format=number_format)
+    run.load("import_reports", content, "--region", "wales")
+    assert OfficialRate.objects.get().rate == rate
+
+
+def test_a_fraction_that_a_workbook_may_show_as_a_percentage_is_refused(run):
+    rows = [["Week", "Indicator", "Rate"], ["2024-W01", "ili", 2.3], ["2024-W01", "flu-positivity", 0.18]]
+    with pytest.raises(CommandError, match=r"Line 3 could be 0\.18% or 18%"):
+        run.load("import_reports", workbook(rows, number_format=10), "--region", "wales", "--unit", "percent")
 
 
 def test_an_rcgp_extract_names_the_diseases_that_are_not_read(run):

@@ -1,6 +1,7 @@
 """Tables that people type: the plain form, other long tables, and wide ones by region, season or age."""
 
 import re
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -42,11 +43,6 @@ RATE = re.compile(r"(weekly|gp|rcgp)*(consultation)?(rates?)?(allages)?|value")
 STATED_SHARE = re.compile(r"\d ?(%|per ?cent)", re.IGNORECASE)
 # Above this age, "17-18" is a season.
 OLDEST_IN_TWO_YEAR_BAND = 4
-# The library that opens workbooks does not tell how a cell is formatted.
-SHOWN_AS_PERCENT = (
-    "Every percentage is under 1. A workbook keeps a cell that it shows as 2.3% as 0.023, which is read "
-    "as 0.023%. If these cells show a percent sign, save the sheet as CSV and use that."
-)
 
 
 class Column(NamedTuple):
@@ -201,20 +197,26 @@ def _read(table: Table, columns: list[Column], title: str, context: Context) -> 
             if rate is not None and age not in unknown_ages
         ]
     check_no_gaps(table, entries, context.options, indicators=indicators, ages=table.texts(AGE))
+    if table.sheet.may_hide_percent:
+        _refuse_fractions(entries, context)
     ignored = _other_columns(table, used=[*headings, *context.options.mapping.where])
     notes = not_read("columns", ignored) + not_read("ages", unknown_ages)
-    if table.sheet.in_workbook and _may_be_fractions(entries, context):
-        notes += (SHOWN_AS_PERCENT,)
     return Reading("Typed table", table.sheet.name, ", ".join(headings), entries, notes=notes)
 
 
-def _may_be_fractions(entries: list[Entry], context: Context) -> bool:
-    percentages = [
-        entry.rate
-        for entry in entries
-        if (entry.unit or context.options.unit) == Unit.PERCENT and not entry.has_percent_sign
-    ]
-    return 0 < max(percentages, default=0) < 1
+def _refuse_fractions(entries: list[Entry], context: Context) -> None:
+    """Percentages of one indicator that are all at most 1 may be a hundred times too small."""
+    by_indicator = defaultdict(list)
+    for entry in entries:
+        if (entry.unit or context.options.unit) == Unit.PERCENT and not entry.has_percent_sign:
+            by_indicator[entry.indicator].append(entry)
+    for percentages in by_indicator.values():
+        highest = max(percentages, key=lambda entry: entry.rate)
+        if 0 < highest.rate <= 1:
+            raise Refusal(
+                f"Line {highest.line} could be {highest.rate:g}% or {100 * highest.rate:g}%, as a workbook "
+                "stores a cell with a percent sign as a fraction. Save the sheet as CSV, and use that."
+            )
 
 
 def _title_season(title: str) -> int | None:
