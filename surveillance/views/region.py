@@ -151,9 +151,16 @@ def _accuracy(results: RegionResults) -> Context:
     cards = results.cards
     own = cards.get((results.model.name, Scorecard.Of.ALL))
     has_signals = results.model.uses_signals and results.summary and results.summary.sources
+    against_history = has_signals and (HISTORY.name, Scorecard.Of.ALL) in cards
+    rivals = {"history": "Past official rates alone"} if against_history else {}
+    rivals["last_report"] = "Repeating the last report"
+    # Of all weeks and, where there were any, of epidemic weeks.
+    columns = list(filter(None, (own.scores, own.scores.get("epidemic")))) if own else []
     return {
         "score": own.scores if own else None,
-        "against_history": has_signals and (HISTORY.name, Scorecard.Of.ALL) in cards,
+        "score_columns": columns,
+        "rivals": {name: [column.get(rival) for column in columns] for rival, name in rivals.items()},
+        "against_history": against_history,
         "cards": [cards[name, of] for name in MODELS for of in Scorecard.Of.values if (name, of) in cards],
         "overlapping": [] if own else _overlapping(results.series),
     }
