@@ -35,18 +35,34 @@ def key_messages(contents: Contents) -> list[str]:
     """Those that follow the headline."""
     messages = []
     if lead := contents.lead:
-        messages += [" ".join(words.background(lead.situation)), _forecast(lead.situation)]
-    elif contents.region is None:
+        sentences = [*words.background(lead.situation), _change_of_level(lead.situation)]
+        messages += [" ".join(sentences).strip(), _forecast(lead.situation)]
+    else:
         messages += [f"{line.region}: {words.headline(line.situation)}" for line in _wholes(contents)]
     messages += [level_counts(contents.parts), trend_counts(contents.parts)]
     return [message for message in messages if message]
 
 
 def _wholes(contents: Contents) -> list[Line]:
-    """The countries whose parts have figures too, the most populous first."""
+    """Those that head the whole site's report: the most populous countries whose parts have figures too."""
+    if contents.lead or contents.region:
+        return []
     divided = {line.region.country for line in contents.parts if not is_country(line.region)}
     wholes = [line for line in contents.lines if is_country(line.region) and line.region.code in divided]
     return sorted(wholes, key=lambda line: -line.region.population)[:MOST_HEADLINES]
+
+
+def _level_moved(situation: Situation) -> str:
+    """Up, down or not at all over the week, by the level of each number that the table shows."""
+    if situation.level_before in ("", situation.level):
+        return ""
+    return "up" if severity(situation.level) > severity(situation.level_before) else "down"
+
+
+def _change_of_level(situation: Situation) -> str:
+    if way := _level_moved(situation):
+        return f"Over the week the level went {way} from {situation.level_before} to {situation.level}."
+    return ""
 
 
 def _forecast(situation: Situation) -> str:
@@ -76,6 +92,8 @@ def level_counts(parts: list[Line]) -> str:
     worst, group = next(iter(raised.items()))
     where = f" It is {worst} in {names(group)}." if len(group) <= NAMED_IN_PASSING else ""
     above = sum(map(len, raised.values()))
+    if above == rated:
+        return f"All {rated} regions that have a level are above baseline: {counts}.{where}"
     verb = "is" if above == 1 else "are"
     return f"Of {rated} regions with a level, {above} {verb} above baseline: {counts}.{where}"
 
@@ -89,13 +107,11 @@ def trend_counts(parts: list[Line]) -> str:
 
 
 def level_changes(contents: Contents) -> dict[str, str]:
-    """Over the week, by the level of each number that the table shows. Rises come first."""
+    """Of the parts. Rises come first."""
 
     def change(situation: Situation) -> str:
-        if situation.level_before in ("", situation.level):
-            return ""
-        has_risen = severity(situation.level) > severity(situation.level_before)
-        return f"{'Up' if has_risen else 'Down'} to {situation.level}"
+        way = _level_moved(situation)
+        return f"{capfirst(way)} to {situation.level}" if way else ""
 
     groups = _grouped(contents.parts, change)
     is_too_long = sum(map(len, groups.values())) > NAMED_IN_A_LIST
@@ -114,9 +130,10 @@ def _first_names(lines: list[Line], most: int) -> str:
 def warnings(contents: Contents) -> list[str]:
     lead = contents.lead
     found = [words.caution(lead.situation)] if lead else []
-    if late := [line for line in contents.parts if line.situation.report_is_late]:
+    quoted = [*_wholes(contents), *contents.parts]
+    if late := [line for line in quoted if line.situation.report_is_late]:
         found.append(f"Official data is late for {names(late)}, so treat those estimates with caution.")
-    if doubted := [line for line in contents.parts if line.situation.report_is_doubted]:
+    if doubted := [line for line in quoted if line.situation.report_is_doubted]:
         found.append(
             f"The last report for {names(doubted)} is far above those before it, and may be a mistake."
         )
