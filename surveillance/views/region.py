@@ -9,9 +9,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import escape
+from django.utils.text import get_text_list
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from surveillance.drawing.scales import season_name
 from surveillance.exports import csv_response
 from surveillance.models import Location, PublishedEstimate, Region, Retraction, Scorecard, Series, Threshold
 from surveillance.nowcast.catalogue import HISTORY, MODELS
@@ -144,7 +146,18 @@ def _levels(results: RegionResults) -> Context:
     return {
         "thresholds": thresholds,
         "rank": None if is_graded else season_rank(results.rates, region.seasons, region.excluded_years),
+        "excluded": "" if is_graded and thresholds and thresholds.official else _excluded(results, season),
     }
+
+
+def _excluded(results: RegionResults, season: int) -> str:
+    """The earlier seasons that the charts show, but that levels and ranks leave out."""
+    if not len(results.rates):
+        return ""
+    seasons = results.region.seasons
+    first = seasons.of(date.fromordinal(results.rates.ends[0]))
+    years = sorted(year for year in results.region.excluded_years if first <= year < season)
+    return get_text_list([season_name(seasons, year) for year in years], "and")
 
 
 def _accuracy(results: RegionResults) -> Context:

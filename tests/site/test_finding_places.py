@@ -77,6 +77,7 @@ def test_any_town_abbreviation_or_country_leads_to_the_smallest_region_with_data
     }
     assert {text: found(client, text)[0] for text in expected} == expected
     assert found(client, "Birmingham")[:2] == ["england", "us"]
+    assert client.get("/find/?q=Manchester").text.count("an estimated") < len(found(client, "Manchester"))
     assert found(client, "Paris")[0] == "us-tx"
     assert "no figures for Paris (France)" in text_of(client.get("/find/?q=Paris").text)
     assert client.get("/find/?q=tx").url == "/regions/us-tx/"

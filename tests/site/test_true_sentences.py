@@ -471,3 +471,39 @@ def test_compare_keeps_the_shape_of_a_far_lower_line(client, on, french, axis):
     page = client.get("/compare/?region=england&region=fr").text
     figure = json.loads(re.search('application/json">(.*?)</script>', page)[1])
     assert figure["layout"]["yaxis"].get("type") == axis
+
+
+def test_the_seasons_that_levels_leave_out_are_named_where_there_are_rates_of_them(client, on, run):
+    on("2022-12-15")
+    for code, first_week in {"england": "2022-01-03", "wales": "2022-11-28"}.items():
+        run.load("import_reports", f"region,week_start,rate,unit\n{code},{first_week},9,per_100k")
+        store(code, DECEMBER, {"2022-12-14": 20.0}, limits=None)
+    assert part(client, PAGE, "excluded") == "Left out as unusual: 2021/22."
+    assert part(client, "/regions/wales/", "excluded") is None
+
+
+def test_a_briefing_tells_when_its_own_region_has_changed_level(client, on):
+    on("2022-12-15")
+    store("england", DECEMBER, {"2022-12-07": 12.0, "2022-12-14": 20.9})
+    store("wales", DECEMBER, {"2022-12-07": 13.0, "2022-12-14": 15.0})
+    assert "the level went up from baseline to medium." in part(client, "/briefing/?region=england", "points")
+    assert "the level went" not in part(client, "/briefing/?region=wales", "points")
+
+
+def test_a_country_that_heads_the_sites_briefing_carries_its_warning(client, on):
+    on("2022-12-15")
+    store("uk", weeks_to("2022-11-20", 9.0), {"2022-12-14": 20.0})
+    for code in ("england", "wales", "scotland", "fr", "be", "ie"):
+        store(code, DECEMBER, {"2022-12-14": 20.0})
+    points = part(client, "/briefing/", "points")
+    assert "United Kingdom: Flu-like illness is medium" in points
+    assert "All 6 regions that have a level are above baseline: 6 medium." in points
+    assert "late for United Kingdom" in part(client, "/briefing/", "warnings")
+
+
+def test_an_old_trend_does_not_pass_for_todays_on_the_home_page(client, on):
+    on("2022-12-15")
+    store("england", DECEMBER, {"2022-12-07": 20.0, "2022-12-14": 10.0}, rising=0.1)
+    store("wales", weeks_to("2022-01-09", 9.0), {"2022-01-16": 20.0})
+    page = client.get("/").text
+    assert "Probably falling" in page and "Probably rising" not in page

@@ -53,7 +53,7 @@ MOST_FOR_BOUNDS = 1.5
 HEADROOM = 1.27
 # In pixels.
 MARGIN = 4
-LEVEL_NAMES_WIDTH = 60
+LEVEL_NAMES_WIDTH = 64
 NOTE_NUMBERS_HEIGHT = 20
 # With more official weeks than this, their dots are made smaller.
 CROWDED = 120
