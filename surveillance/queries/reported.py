@@ -9,7 +9,7 @@ from functools import cached_property
 from django.db.models import Max, Q, Sum
 from django.utils.text import get_text_list
 
-from surveillance.indicators import ALL_AGES, Indicator, Unit, Virus
+from surveillance.indicators import ALL_AGES, DEFAULT_INDICATOR, Indicator, Unit, Virus
 from surveillance.models import OfficialRate, Region, Series
 from surveillance.models.rates import OfficialRateQuerySet
 from surveillance.queries.public import hold_on, holds
@@ -181,3 +181,10 @@ def per_100k(region: Region, unit: str, value: float) -> float | None:
     """For a count, where the population is known."""
     people = people_counted(region) if unit == Unit.COUNT else 0
     return value * 100_000 / people if people else None
+
+
+def part_left_out(series: Series) -> Region | None:
+    """The city that lies in its region, but that its rates do not cover."""
+    if series.measure is not DEFAULT_INDICATOR or series.region.code not in COUNTED_WITH:
+        return None
+    return Region.objects.filter(code=COUNTED_WITH[series.region.code]).first()

@@ -21,7 +21,7 @@ from surveillance.queries.explanation import explain
 from surveillance.queries.public import hidden_series, retractions_of
 from surveillance.queries.rank import season_rank
 from surveillance.queries.record import last_versions
-from surveillance.queries.reported import per_100k
+from surveillance.queries.reported import part_left_out, per_100k
 from surveillance.situation.facts import in_unit
 from surveillance.situation.words import holiday
 from surveillance.views.questions import Questions
@@ -53,6 +53,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
         "has_models": summary and not summary.lacks,
         "has_posts": summary and any(source.get("terms") is None for source in summary.sources),
         "has_fresh_signal": _has_fresh_signal(results),
+        "part_left_out": part_left_out(results.series),
         "holiday": holiday([situation]) if situation else "",
         "charts": {name: results.chart(name) for name in ("seasons", "worry", "who")},
         "explanation": explain(results.series, situation) if situation and results.is_best else None,

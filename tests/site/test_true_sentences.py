@@ -507,3 +507,15 @@ def test_an_old_trend_does_not_pass_for_todays_on_the_home_page(client, on):
     store("wales", weeks_to("2022-01-09", 9.0), {"2022-01-16": 20.0})
     page = client.get("/").text
     assert "Probably falling" in page and "Probably rising" not in page
+
+
+@pytest.mark.parametrize(
+    ("code", "indicator", "leaves_out"),
+    [("us-ny", "ili", True), ("us-ny", "flu-admissions", False), ("us-tx", "ili", False)],
+)
+def test_new_yorks_illness_says_that_it_leaves_out_the_city(client, on, code, indicator, leaves_out):
+    on("2022-12-15")
+    unit = "percent" if indicator == "ili" else "count"
+    store(code, weeks_to("2022-12-03", 6.0, 8.0), {"2022-12-14": 9.0}, indicator=indicator, unit=unit)
+    background = part(client, f"/regions/{code}/?indicator={indicator}", "background")
+    assert ("leave out New York City," in background) == leaves_out
