@@ -7,9 +7,11 @@ from urllib.request import urlopen
 
 import pytest
 
+from surveillance.zstandard import zstd
 from tests import made_up
 from tests.processes.running import serving, wait_for
 from tests.processes.sites import Site
+from tests.site.test_finding_places import YORKSHIRE, collection
 
 # Made-up sites, as each release stored them. Add to these, and never make them again.
 STORED = Path(__file__).resolve().parents[1] / "stored"
@@ -158,11 +160,19 @@ def test_a_backup_made_during_an_import_is_of_one_moment(site, new_site, archive
 def test_nothing_is_overwritten_and_half_a_backup_restores_nothing(first_release, new_site):
     empty, whole = new_site("sqlite"), STORED / "0.2.0.backup"
     (empty.home / "cut").write_bytes(whole.read_bytes()[:-2000])
-    refusals = {
-        "damaged or cut off": empty.run("restore", "cut", check=False),
-        "has data or accounts": first_release.run("restore", whole, check=False),
-        "is not a backup": empty.run("backup", "fludetector.sqlite3", check=False),
-    }
-    assert all(done.returncode == 1 and cause in done.stderr for cause, done in refusals.items())
+    # So small a file is found to be cut before its first row. This one fails after its last.
+    *without_end_mark, _ = zstd.decompress(whole.read_bytes()).splitlines(keepends=True)
+    (empty.home / "unended").write_bytes(zstd.compress(b"".join(without_end_mark)))
+    with_regions = new_site("sqlite")
+    (with_regions.home / "regions").write_text(collection(YORKSHIRE))
+    with_regions.run("import_regions", "regions")
+    refusals = [
+        ("damaged or cut off", empty.run("restore", "cut", check=False)),
+        ("damaged or cut off", empty.run("restore", "unended", check=False)),
+        ("has data or accounts", first_release.run("restore", whole, check=False)),
+        ("has data or accounts", with_regions.run("restore", whole, check=False)),
+        ("is not a backup", empty.run("backup", "fludetector.sqlite3", check=False)),
+    ]
+    assert all(done.returncode == 1 and cause in done.stderr for cause, done in refusals)
     assert (empty.value("SELECT count(*) FROM $post"), empty.value("SELECT count(*) FROM $site")) == (0, 1)
     assert first_release.value("SELECT count(*) FROM $post") == 32

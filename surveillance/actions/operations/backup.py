@@ -15,6 +15,7 @@ import orjson
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
+from django.db.backends.base.introspection import FieldInfo
 from django.db.migrations.executor import MigrationExecutor
 
 from surveillance.errors import Refusal
@@ -25,6 +26,8 @@ from surveillance.zstandard import zstd
 FORMAT = "Flu Detector backup 1"
 # Sign-ins and locks mean nothing on another site.
 LEFT_OUT = ("django_session", "axes_", "surveillance_lease")
+# Whatever a person or a command puts into a site leaves a row in one of these.
+SIGNS_OF_USE = {"auth_user", "surveillance_run", "surveillance_labelfile", "surveillance_outline"}
 BLOCK_ROWS = 2000
 NOT_A_BACKUP = "This is not a backup, or it is damaged or cut off. Nothing was restored."
 
@@ -83,12 +86,21 @@ def write_backup(file: IO[bytes], progress: ShowProgress) -> int:
     return total
 
 
+def _selected(column: FieldInfo) -> str:
+    """Dates come as text, or millions would be parsed only to be written out again."""
+    name = connection.ops.quote_name(column.name)
+    kind = connection.introspection.get_field_type(column.type_code, column)  # type: ignore[arg-type]
+    return f"CAST({name} AS text)" if kind == "DateField" else name
+
+
 def _blocks(table: str) -> Iterator[dict[str, Any]]:
     with connection.cursor() as cursor:
-        columns = [column.name for column in connection.introspection.get_table_description(cursor, table)]
-    quote = connection.ops.quote_name
+        description = connection.introspection.get_table_description(cursor, table)
+    columns = [column.name for column in description]
     with connection.chunked_cursor() as cursor:
-        cursor.execute(f"SELECT {', '.join(map(quote, columns))} FROM {quote(table)}")
+        cursor.execute(
+            f"SELECT {', '.join(map(_selected, description))} FROM {connection.ops.quote_name(table)}"
+        )
         # A row with a file in it may be 50 MB.
         while rows := cursor.fetchmany(1 if "content" in columns else BLOCK_ROWS):
             binary = [n for n, value in enumerate(rows[0]) if isinstance(value, bytes | memoryview)]
@@ -140,7 +152,7 @@ def _drop_empty_site() -> None:
     tables = _tables()
     quote = connection.ops.quote_name
     with connection.cursor() as cursor:
-        for table in {"auth_user", "surveillance_run", "surveillance_labelfile"}.intersection(tables):
+        for table in SIGNS_OF_USE.intersection(tables):
             cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
             if cursor.fetchone():
                 raise Refusal(
