@@ -8,11 +8,14 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 from typing import TypeVar
 
 import django
 from django.db import connection
+
+from surveillance.errors import Refusal
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -50,6 +53,10 @@ def in_parallel(
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+    except BrokenProcessPool:
+        raise Refusal(
+            "One of its processes was killed, perhaps for lack of memory. Run it again with --processes 1."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
