@@ -8,6 +8,8 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+SLOW_FIXTURES = ("demo", "archive")
+MOSTLY_WAITING = ("test_serve.py", "test_faults.py", "test_desk.py", "test_mishaps.py")
 
 
 @pytest.fixture
@@ -30,11 +32,16 @@ def counts_for_coverage(item):
     return not is_long and "real_data" not in item.fixturenames
 
 
+def mostly_waits(item):
+    return item.path.parent.name == "processes" and item.path.name in MOSTLY_WAITING
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a slow set-up go to the same worker."""
+    """Tests that share a slow set-up go to the same worker. Those that wait go first, while CI lints."""
+    items.sort(key=lambda item: not mostly_waits(item))
     for item in items:
-        group = "demo" if "demo" in item.fixturenames else item.path.name
+        group = next((name for name in SLOW_FIXTURES if name in item.fixturenames), item.path.name)
         item.add_marker(pytest.mark.xdist_group(group))
         if not counts_for_coverage(item):
             item.add_marker(pytest.mark.no_cover)

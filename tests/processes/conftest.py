@@ -10,15 +10,16 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests import made_up
+from tests.processes.browsing import faultless_page
 from tests.processes.running import serving
-from tests.processes.servers import Postgres, program
+from tests.processes.servers import Postgres, chromium
 from tests.processes.sites import Site
 
 
 @pytest.fixture(scope="package")
 def browser():
     """Not for the session: Django refuses queries while Playwright's event loop runs."""
-    path = program("chromium", "chromium-browser", "google-chrome")
+    path = chromium()
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -33,19 +34,8 @@ def demo(tmp_path_factory):
 
 @pytest.fixture
 def page(browser, demo):
-    context = browser.new_context(base_url=demo.address)
-    page, problems = context.new_page(), []
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on(
-        "request",
-        lambda request: (
-            request.url.removeprefix("blob:").startswith(demo.address) or problems.append(request.url)
-        ),
-    )
-    yield page
-    context.close()
-    assert not problems
+    with browser.new_context(base_url=demo.address) as context, faultless_page(context, demo.address) as page:
+        yield page
 
 
 @pytest.fixture

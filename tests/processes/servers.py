@@ -22,6 +22,11 @@ def program(*names):
     return path
 
 
+def chromium():
+    """The shell without a window, if there is one, as it takes far less time."""
+    return program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as server:
         return server.getsockname()[1]

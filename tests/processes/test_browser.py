@@ -1,44 +1,13 @@
 import gzip
 import json
-from datetime import date, timedelta
+from datetime import date
 
 import numpy as np
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from surveillance.simulation.epidemic import REGIONS, Epidemic
-from surveillance.weeks import WeekSystem
 from tests import made_up
-
-
-def test_a_report_is_uploaded_previewed_confirmed_and_undone(analyst):
-    page = analyst
-    page.goto("/regions/scotland/")
-    expect(page.locator("#lacks")).to_contain_text("no official rates")
-    first = WeekSystem.ISO.start_of(timezone.localdate()) - timedelta(weeks=21)
-    report = made_up.rates_csv(made_up.illness(7 * 20), "scotland", first)
-    page.goto("/admin/")
-    page.get_by_role("link", name="Upload a report").click()
-    page.get_by_label("File").set_input_files(
-        {"name": "scotland.csv", "mimeType": "text/csv", "buffer": report.encode()}
-    )
-    page.get_by_role("button", name="Preview").click()
-    expect(page.locator("#recognised")).to_contain_text("20 new")
-    expect(page.locator("#chart .point")).to_have_count(20)
-    page.get_by_role("button", name="Confirm").click()
-    expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=120_000)
-    record = page.url
-    page.goto("/regions/scotland/")
-    expect(page.locator("#chart .js-plotly-plot")).to_contain_text("Official")
-    expect(page.locator("#accuracy")).to_contain_text("MAE")
-
-    page.goto(record)
-    page.get_by_label("I understand").check()
-    page.get_by_role("button", name="Undo this upload").click()
-    expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=120_000)
-    page.goto("/regions/scotland/")
-    expect(page.locator("#lacks")).to_contain_text("no official rates")
-    expect(page.locator("#chart")).to_have_count(0)
 
 
 def test_an_archive_is_uploaded_and_undone(analyst):

@@ -3,12 +3,17 @@
 import re
 import signal
 from contextlib import contextmanager
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
+from django.utils import timezone
 from playwright.sync_api import expect
 
+from surveillance.weeks import WeekSystem
 from tests import made_up
+from tests.processes.browsing import faultless_page
+from tests.processes.running import wait_for
 
 PATIENCE = 120_000
 PASSWORD = "a long enough password"
@@ -22,9 +27,10 @@ def desk(new_site, browser):
     site.run("createsuperuser", "--noinput", "--username", "admin", "--email", "", env=signing_up)
     worker = site.celery("worker", "--pool", "solo")
     try:
-        context = browser.new_context(base_url=site.web())
+        address = site.web()
+        context = browser.new_context(base_url=address)
         sign_in(context.new_page(), "admin").close()
-        yield SimpleNamespace(site=site, worker=worker, context=context)
+        yield SimpleNamespace(site=site, worker=worker, address=address, context=context)
         context.close()
     finally:
         site.kill()
@@ -32,11 +38,8 @@ def desk(new_site, browser):
 
 @pytest.fixture
 def page(desk):
-    page, problems = desk.context.new_page(), []
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    yield page
-    page.close()
-    assert not problems
+    with faultless_page(desk.context, desk.address) as page:
+        yield page
 
 
 @contextmanager
@@ -179,6 +182,37 @@ def test_a_user_who_is_put_in_analysts_can_sign_in(page, browser):
     expect(page.locator(".messagelist")).to_contain_text("was changed")
     with browser.new_context() as theirs:
         sign_in(theirs.new_page(), "newcomer", page.url.partition("auth/")[0])
+
+
+def test_a_report_is_uploaded_previewed_confirmed_and_undone(page, desk):
+    import_posts(page, "before any rates", "northern-ireland")
+    wait_for(lambda: not desk.site.rows("SELECT 1 FROM $job"), 120)
+    page.goto("/regions/northern-ireland/")
+    expect(page.locator("#lacks")).to_contain_text("no official rates")
+    first = WeekSystem.ISO.start_of(timezone.localdate()) - timedelta(weeks=21)
+    report = made_up.rates_csv(made_up.illness(7 * 20), "northern-ireland", first)
+    page.goto("/admin/")
+    page.get_by_role("link", name="Upload a report").click()
+    page.get_by_label("File").set_input_files(
+        {"name": "rates.csv", "mimeType": "text/csv", "buffer": report.encode()}
+    )
+    press(page, "Preview")
+    expect(page.locator("#recognised")).to_contain_text("20 new")
+    expect(page.locator("#chart .point")).to_have_count(20)
+    press(page, "Confirm")
+    expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=PATIENCE)
+    record = page.url
+    page.goto("/regions/northern-ireland/")
+    expect(page.locator("#chart .js-plotly-plot")).to_contain_text("Official")
+    expect(page.locator("#accuracy")).to_contain_text("MAE")
+
+    page.goto(record)
+    page.get_by_label("I understand").check()
+    press(page, "Undo this upload")
+    expect(page.locator("#progress")).to_contain_text("1 of 1", timeout=PATIENCE)
+    page.goto("/regions/northern-ireland/")
+    expect(page.locator("#lacks")).to_contain_text("no official rates")
+    expect(page.locator("#chart")).to_have_count(0)
 
 
 def test_an_unknown_report_is_explained_once_and_a_tick_outlasts_its_refit(page, desk):

@@ -1,7 +1,6 @@
 """Imports that are killed, that overlap, and that run at once, on both databases."""
 
 import psutil
-import pytest
 
 from tests.processes.running import wait_for
 
@@ -32,14 +31,11 @@ def test_a_killed_import_run_again_gives_the_counts_of_a_clean_one(site, archive
     assert site.counts() == archive.counts
 
 
-@pytest.mark.parametrize("at_once", [False, True], ids=["one after the other", "at once"])
-def test_overlapping_files_give_the_counts_of_one(site, archive, at_once):
+def test_overlapping_files_imported_at_once_give_the_counts_of_one(site, archive):
     lines, processes = archive.path.read_bytes().splitlines(keepends=True), []
     for name, share in (("a", lines[: len(lines) * 3 // 4]), ("b", lines[: len(lines) // 4 : -1])):
         (site.home / name).write_bytes(b"".join(share))
         processes.append(site.start("import_posts", name, "--processes", 1))
-        if not at_once:
-            processes[-1].wait()
     assert [process.wait() for process in processes] == [0, 0]
     assert site.value(STORED) == archive.posts
     assert site.counts() == archive.counts

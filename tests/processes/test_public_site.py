@@ -29,6 +29,15 @@ WCAG_22_AA = {
     "runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
     "resultTypes": ["violations"],
 }
+# Axe is slow on long tables. Of a table's rows that differ only in their words, it is given the first.
+MARK_REPEATED_ROWS = """() => document.querySelectorAll("tbody").forEach((body) => {
+  const seen = new Set();
+  for (const row of body.rows) {
+    const markup = row.outerHTML.replace(/>\\s*[^<\\s][^<]*</g, ">words<");
+    row.toggleAttribute("data-repeated", seen.has(markup));
+    seen.add(markup);
+  }
+})"""
 # Each stop of the Tab key must show where it is.
 FOCUSED = """() => {
   const element = document.activeElement;
@@ -67,7 +76,8 @@ def test_each_page_is_accessible_fits_and_works_by_keyboard(visitor, path):
     expect(page.locator("body")).to_contain_text("simulated data")
     page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    found = Axe().run(page, options=WCAG_22_AA)
+    page.evaluate(MARK_REPEATED_ROWS)
+    found = Axe().run(page, context={"exclude": ["[data-repeated]"]}, options=WCAG_22_AA)
     assert not found.violations_count, found.generate_report()
 
     for _ in range(300):
@@ -78,11 +88,10 @@ def test_each_page_is_accessible_fits_and_works_by_keyboard(visitor, path):
     assert not page.context.cookies()
 
 
-def test_the_charts_controls_each_give_an_address_of_their_own(visitor):
+def test_a_regions_chart_is_reached_from_the_map_and_is_legible(visitor):
     page = visitor
     page.goto("/")
     press(page, "link", re.compile("South England: "))
-    rows = page.locator("#estimates-chart tbody tr")
     page.wait_for_selector("#chart .annotation")
     expect(page.locator("#chart .legend")).to_contain_text("Likely range")
     for name in ("Estimate", "Official", "Forecast", "Training period", "Baseline"):
@@ -93,6 +102,10 @@ def test_the_charts_controls_each_give_an_address_of_their_own(visitor):
     expect(page.locator("#mae")).to_contain_text("MAE")
     assert page.locator("#chart .scatterlayer .js-fill").first.bounding_box()["height"] > 20
 
+
+def test_on_a_phone_the_charts_controls_each_give_an_address_of_their_own(page):
+    page.set_viewport_size({"width": 360, "height": 800})
+    page.goto(REGION)
     press(page, "link", "12 weeks", exact=True)
     page.get_by_text("More options").press("Enter")
     for name in ("Weekly", "Full detail", "2010 method"):
@@ -103,6 +116,7 @@ def test_the_charts_controls_each_give_an_address_of_their_own(visitor):
     for name in ("Fitted in training", "50% range", "Training of the current fit"):
         expect(page.locator("#chart .legend")).to_contain_text(name)
 
+    rows = page.locator("#estimates-chart tbody tr")
     day = rows.nth(20).locator("th").text_content()
     page.get_by_label("From").fill(day)
     press(page, "button", "Show")

@@ -11,24 +11,24 @@ from tests import made_up
 from tests.processes.running import command, serving, wait_for
 
 
-def test_beat_broker_and_worker_publish_a_new_days_estimate(tmp_path):
+def test_beat_broker_and_worker_publish_a_new_days_estimate(new_site):
+    home = new_site("sqlite").home
     yesterday = timezone.localdate() - timedelta(1)
     first = WeekSystem.ISO.start_of(yesterday) - timedelta(weeks=20)
     daily = made_up.illness((yesterday - first).days + 1)
     signals = made_up.signals_csv(daily, first).splitlines()
-    (tmp_path / "rates.csv").write_text(made_up.rates_csv(daily[:-8], first=first))
-    (tmp_path / "earlier.csv").write_text("\n".join(signals[:-1]))
-    (tmp_path / "yesterday.csv").write_text(f"{signals[0]}\n{signals[-1]}")
+    (home / "rates.csv").write_text(made_up.rates_csv(daily[:-8], first=first))
+    (home / "earlier.csv").write_text("\n".join(signals[:-1]))
+    (home / "yesterday.csv").write_text(f"{signals[0]}\n{signals[-1]}")
     web = ("--region", "england", "--source", "web")
     for arguments in (
-        ["migrate"],
         ["import_reports", "rates.csv"],
         ["import_signals", "earlier.csv", *web],
         ["refresh"],
     ):
-        command(tmp_path, *arguments, check=True)
+        command(home, *arguments, check=True)
 
-    with serving(tmp_path, "serve", FLUDETECTOR_REFRESH_CRON="* * * * *") as (address, _):
+    with serving(home, "serve", FLUDETECTOR_REFRESH_CRON="* * * * *") as (address, _):
 
         def latest():
             """Of the model that says nothing of a day without a signal."""
@@ -36,7 +36,7 @@ def test_beat_broker_and_worker_publish_a_new_days_estimate(tmp_path):
                 return json.load(response)["estimates"][-1]
 
         assert latest()["date"] == str(yesterday - timedelta(1))
-        command(tmp_path, "import_signals", "yesterday.csv", *web, check=True)
+        command(home, "import_signals", "yesterday.csv", *web, check=True)
         wait_for(lambda: latest()["date"] == str(yesterday), 150)
         estimate = latest()
     assert estimate["kind"] == "published"
