@@ -1,14 +1,17 @@
 PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
+PIP := $(BIN)/python -m pip
 
 .PHONY: install demo test lint bench
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml
+$(BIN)/pip:
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(PIP) install --quiet --editable '.[dev]'
 	touch $@
 
 demo: install
