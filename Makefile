@@ -17,7 +17,7 @@ $(BIN)/pip:
 demo: install
 	$(BIN)/fludetector demo --port $(PORT)
 
-# In the order of the folders, so that the slow tests of processes do not come last.
+# In the order that tests/conftest.py gives, so that the slow tests of processes do not come last.
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder --durations 20 --cov
 

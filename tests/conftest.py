@@ -32,16 +32,19 @@ def counts_for_coverage(item):
     return not is_long and "real_data" not in item.fixturenames
 
 
-def mostly_waits(item):
-    return item.path.parent.name == "processes" and item.path.name in MOSTLY_WAITING
+def turn_of(item):
+    """Those that wait run while CI has other work for the cores. The quick ones even out the end."""
+    is_of_processes = item.path.parent.name == "processes"
+    return not is_of_processes, not (is_of_processes and item.path.name in MOSTLY_WAITING)
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """Tests that share a slow set-up go to the same worker. Those that wait go first, while CI lints."""
-    items.sort(key=lambda item: not mostly_waits(item))
+    """Tests that share a slow set-up go to the same worker."""
     for item in items:
         group = next((name for name in SLOW_FIXTURES if name in item.fixturenames), item.path.name)
         item.add_marker(pytest.mark.xdist_group(group))
         if not counts_for_coverage(item):
             item.add_marker(pytest.mark.no_cover)
+    yield
+    items.sort(key=turn_of)  # After pytest-django, which puts the tests of the database first.
