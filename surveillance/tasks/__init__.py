@@ -226,7 +226,6 @@ def _refresh_changed() -> None:
     queue_refresh(stale_regions())
 
 
-@transaction.atomic
 def queue_refresh(regions: Iterable[Region]) -> None:
     for region in most_awaited_first(regions):
         refresh.later(region.code)
