@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from surveillance.actions.refresh.corrections import retract
 from surveillance.models import Hold, IssuedBriefing, Region, Retraction, Subscription
 from surveillance.models.briefings import MAX_COMMENTARY
-from tests.processes.servers import program
+from tests.processes.servers import chromium
 from tests.site.results import part, rows, store, text_of, weeks_to
 from tests.site.test_true_sentences import OUTLOOK
 
@@ -185,7 +185,7 @@ def fullest_us_site(run):
 
 
 def test_the_us_report_prints_on_one_a4_and_one_letter_page(run, admin_client, time_machine, settings):
-    chromium = program("chromium", "chromium-browser", "google-chrome")
+    browser = chromium()
     time_machine.move_to("2023-01-02T15:00Z")
     admin_client.force_login(User.objects.get())
     states = fullest_us_site(run)
@@ -195,7 +195,7 @@ def test_the_us_report_prints_on_one_a4_and_one_letter_page(run, admin_client, t
     assert len(re.findall(r"<title>[^<]+: [^<]+</title>", html[html.index("<main") :])) == len(states) > 50
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page()
+        page = playwright.chromium.launch(executable_path=browser).new_page()
         page.route("**/briefing/", lambda route: route.fulfill(body=html, content_type="text/html"))
         static = settings.STATICFILES_DIRS[0]
         page.route(
