@@ -23,7 +23,7 @@ def load(run, region, unit, series, *, last_week=LAST_WEEK):
     for name, values in series.items():
         indicator, _, age = name.partition(" ")
         for back, value in enumerate(reversed(values)):
-            rows.append(f"{region},2024-W{last_week - back},{value},{unit},{indicator},{age}")
+            rows.append(f"{region},2024-W{last_week - back},{value},{unit},{indicator},{age or 'all'}")
     run.load("import_reports", ["region,week,rate,unit,indicator,age", *rows])
 
 

@@ -267,6 +267,15 @@ def test_a_fraction_that_a_workbook_may_show_as_a_percentage_is_refused(run):
         run.load("import_reports", workbook(rows, number_format=10), "--region", "wales", "--unit", "percent")
 
 
+def test_an_empty_age_is_all_ages_where_the_band_above_has_that_week_already(run):
+    run.load(
+        "import_reports",
+        "age,week,rate\n0-4,2024-W01,30\n,2024-W01,12\n0-4,2024-W02,31\n,2024-W02,13",
+        *WALES,
+    )
+    assert sorted(OfficialRate.objects.filter(series__age="all").values_list("rate", flat=True)) == [12, 13]
+
+
 def test_an_rcgp_extract_names_the_diseases_that_are_not_read(run):
     run.load("import_reports", RCGP + "ILI,2024,1,7\nAsthma,2024,1,30", *WALES)
     assert "These diseases were not read: Asthma." in run.said

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from surveillance.ages import band_spelt
 from surveillance.errors import Refusal
@@ -116,22 +116,33 @@ def check_no_gaps(
     `indicators` and `ages` are what each of the table's rows states.
     """
     if not options.indicator:
-        unsaid = {entry.line for entry in entries if not entry.indicator}
-        _check_gaps(table, "indicator", indicators, unsaid, default=DEFAULT_INDICATOR.code)
+        _check_gaps(table, entries, "indicator", indicators, default=DEFAULT_INDICATOR.code)
     if not options.age:
-        unsaid = {entry.line for entry in entries if not entry.age}
-        _check_gaps(table, "age", [band_spelt(age) or age for age in ages], unsaid, default=ALL_AGES)
+        _check_gaps(table, entries, "age", [band_spelt(age) or age for age in ages], default=ALL_AGES)
 
 
-def _check_gaps(table: Table, what: str, stated: list[str], unsaid: set[int], *, default: str) -> None:
-    above = default
+def _check_gaps(table: Table, entries: list[Entry], what: str, stated: list[str], *, default: str) -> None:
+    above = {}
+    last_stated = default
     for line, own in zip(table.lines, stated, strict=True):
-        above = own or above
-        if line in unsaid and above != default:
-            raise Refusal(
-                f"Line {line} has no {what}, so it could be {default!r} or, as above it, {above[:40]!r}. "
-                f"Fill it in on every row, or give the {what} of the empty cells (--{what})."
-            )
+        last_stated = own or last_stated
+        above[line] = last_stated
+    doubtful = [one for one in entries if not getattr(one, what) and above[one.line] != default]
+    if not doubtful:
+        return
+    # If filling down would give a series two rates for a week, an empty cell can only be the default.
+    taken = {_subject(entry) for entry in entries}
+    if taken.isdisjoint(_subject(entry, **{what: above[entry.line]}) for entry in doubtful):
+        line = doubtful[0].line
+        raise Refusal(
+            f"Line {line} has no {what}, so it could be {default!r} or, as above it, {above[line][:40]!r}. "
+            f"Fill it in on every row, or give the {what} of the empty cells (--{what})."
+        )
+
+
+def _subject(entry: Entry, **changed: Any) -> Entry:
+    """What it is the rate of."""
+    return entry._replace(line=0, rate=0, has_percent_sign=False, **changed)
 
 
 def not_read(what: str, names: Iterable[str]) -> tuple[str, ...]:
