@@ -15,6 +15,8 @@ from tests.processes.sites import Site
 
 Times = Iterator[tuple[str, float]]
 OF_ALL_REGIONS = ("estimates", "forecasts", "quantiles", "rates")
+OF_WYOMING = """(SELECT surveillance_series.id FROM surveillance_series
+    JOIN surveillance_region ON surveillance_region.id = region_id WHERE code = 'us-wy')"""
 
 
 def probe(site: Site) -> dict:
@@ -32,6 +34,7 @@ def time_pages_and_tasks(site: Site) -> Times:
         yield f"`{path}`", pages.pop(path)
     yield "A region's page, chart or download", _slowest(pages, "/regions/")
     yield "Any other public page", max(pages.values())
+    yield "`/` after a later change, with its maps drawn already", found["changed"]
     yield "`/` again, from the cache", found["cached"]
     yield "An API route of one region", _slowest(routes, "/api/v1/regions/")
     yield "`/api/v1/regions`", _slowest(routes, "/api/v1/regions")
@@ -53,6 +56,9 @@ def time_shared_fits(site: Site) -> Times:
     with closing(sqlite3.connect(site.home / "fludetector.sqlite3")) as database, database:
         database.execute("DELETE FROM surveillance_storedfit")
         database.execute("UPDATE surveillance_summary SET fingerprint = ''")
+        database.execute(
+            f"UPDATE surveillance_estimate SET fingerprint = NULL WHERE series_id IN {OF_WYOMING}"
+        )
     yield "`refresh --region us-wy`, learning all shared fits", cpu_seconds(site, "refresh", "--region=us-wy")
 
 

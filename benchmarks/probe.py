@@ -15,6 +15,7 @@ from django.urls import reverse
 
 import fludetector.wsgi  # noqa: F401  It loads what a web server has loaded before its first request.
 from surveillance import tasks
+from surveillance.models.site import announce_change
 
 # One with many parts, and one with posts, a count table and age bands.
 REGIONS = ("us", "england")
@@ -77,6 +78,11 @@ def time_pages(client: Client, paths: list[str]) -> dict[str, float]:
     return {path: cpu_of(partial(fetch, path)) for path in paths}
 
 
+def time_home_after_a_change(client: Client) -> float:
+    announce_change()
+    return time_pages(client, ["/"])["/"]
+
+
 def main(regions: tuple[str, ...] = REGIONS) -> None:
     headers = {"Host": "localhost", "Accept-Encoding": "gzip"}
     visitor = Client(headers=headers)
@@ -85,6 +91,7 @@ def main(regions: tuple[str, ...] = REGIONS) -> None:
     analyst.force_login(user)
     seconds = {
         "page": time_pages(visitor, public_pages(regions)),
+        "changed": time_home_after_a_change(visitor),
         "cached": cpu_of(lambda: [visitor.get("/") for _ in range(REPEATS)]) / REPEATS,
         "api": time_pages(visitor, api_routes(Client(headers={"Host": "localhost"}), regions)),
         "admin": time_pages(analyst, list(admin_pages(user))),
