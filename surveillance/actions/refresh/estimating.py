@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 
@@ -35,8 +36,9 @@ class NewResults:
     def new_estimates(self) -> list[CurrentEstimate]:
         return [estimate for estimate in self.estimates if estimate.pk is None]
 
+    @cached_property
     def last_days(self) -> dict[str, date]:
-        """Of each model that has an estimate."""
+        """Of each model that has an estimate. Ask only once all of them have answered."""
         in_order = sorted((estimate.row.day, estimate.row.model) for estimate in self.estimates)
         return {model: day for day, model in in_order}
 

@@ -75,7 +75,7 @@ def _refresh(region: Region) -> dict[str, int]:
 
 def _complete(estimated: NewResults, refreshed_at: datetime, fingerprint: str) -> SeriesResults:
     """Adds all that follows from the estimates."""
-    last_day = max(estimated.last_days().values(), default=None)
+    last_day = max(estimated.last_days.values(), default=None)
     thresholds = season_thresholds(estimated.series, estimated.reference.official, last_day)
     summary = summarise(estimated, thresholds)
     summary.refreshed_at = refreshed_at

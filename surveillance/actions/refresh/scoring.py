@@ -40,7 +40,7 @@ def scorecards(results: NewResults, thresholds: BySeason) -> Iterator[Scorecard]
     }
     for of, (estimates, forecasts) in tables.items():
         history = _record(_chosen(estimates, HISTORY.name, after=date.min))
-        for model, last_day in results.last_days().items():
+        for model, last_day in results.last_days.items():
             after = last_day - timedelta(SCORED_DAYS)
             record = _record(_chosen(estimates, model, after))
             if scores := scorer.scores(record, history, _chosen(forecasts, model, after)):

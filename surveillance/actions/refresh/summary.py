@@ -26,7 +26,7 @@ def summarise(results: NewResults, thresholds: BySeason) -> Summary:
     region = series.region
     reference = results.reference
     signals = results.evidence.own_signals
-    lacks = results.lacks or ("" if DEFAULT.name in results.last_days() else NO_OVERLAP)
+    lacks = results.lacks or ("" if DEFAULT.name in results.last_days else NO_OVERLAP)
     return Summary(
         series=series,
         unit=reference.unit,
