@@ -1,9 +1,10 @@
 """One source in one region: its terms by week, cleared of changes of scale, and the models that read them."""
 
+import time
 from hashlib import sha256
 from threading import Lock
 
-from cachetools import LRUCache, cached
+from cachetools import TTLCache, cached
 
 from surveillance.arrays import Floats, Mask
 from surveillance.nowcast.ensemble.rescaling import Rescaling
@@ -15,6 +16,9 @@ from surveillance.nowcast.pooled.gaps import zeroed
 from surveillance.nowcast.signals import Signal
 
 TERMS_SHOWN = 12
+# A model takes a megabyte or more, and is of no use once its data has changed.
+MODELS_KEPT = 48
+KEPT_SECONDS = 3600
 
 
 class SourceModel:
@@ -57,6 +61,6 @@ def _digest(track: Track, terms: Floats, known: Mask) -> tuple[bytes, float]:
 
 
 # Regions that are refreshed or backtested together have most of their related regions in common.
-@cached(LRUCache(48), key=_digest, lock=Lock())
+@cached(TTLCache(MODELS_KEPT, KEPT_SECONDS, timer=time.time), key=_digest, lock=Lock())
 def _term_models(track: Track, terms: Floats, known: Mask) -> TermModels:
     return TermModels(track, terms, known)
