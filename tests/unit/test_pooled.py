@@ -1,6 +1,8 @@
 """The parts of the pooled forecast, each on a case small enough to work out by hand."""
 
+import weakref
 from datetime import date
+from functools import partial
 
 import numpy as np
 import pytest
@@ -150,9 +152,19 @@ def test_a_surprise_needs_both_its_weeks_and_goes_by_the_rate_as_it_stood():
     one_width_up = Scale(np.ones(1), np.ones(1)).rates(np.array([1.1])).item()
     revised = editions((0, 1, 5), (1, 1, 5), (1, one_width_up, 12), (2, 1, 5))
     with_gap = editions((0, 1, 5), (2, 1, 5))
-    surprises = feedback.RecentSurprises(Archive([revised, with_gap]), lambda rows: flat_forecasts(len(rows)))
-    np.testing.assert_allclose(surprises.at(moment(1, 5))[0, :, :2], [[0, NAN], [NAN, NAN]], atol=1e-9)
-    np.testing.assert_allclose(surprises.at(moment(2, 5))[0, :, :3], [[0, 1, NAN], [NAN] * 3], atol=1e-9)
+    surprises = feedback.RecentSurprises(Archive([revised, with_gap]))
+    at = partial(surprises.at, forecast=lambda rows: flat_forecasts(len(rows)))
+    np.testing.assert_allclose(at(moment(1, 5))[0, :, :2], [[0, NAN], [NAN, NAN]], atol=1e-9)
+    np.testing.assert_allclose(at(moment(2, 5))[0, :, :3], [[0, 1, NAN], [NAN] * 3], atol=1e-9)
+
+
+def test_a_forecaster_is_freed_without_waiting_for_the_garbage_collector():
+    rates = editions((0, 1, 5), (1, 2, 5), (2, 3, 5))
+    used = forecaster.Forecaster(Pool({Profile(): rates}))
+    used.forecasts(Profile(), rates, moment(2, 5))
+    alive = weakref.ref(used)
+    del used
+    assert alive() is None
 
 
 def test_a_familys_surprise_moves_and_widens_the_near_weeks_most():

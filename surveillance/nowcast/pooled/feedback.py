@@ -31,18 +31,21 @@ REACH = np.minimum(NEAR / HORIZONS, 1) ** 3
 # In a season unlike any that they saw, the networks' widths run away. Bounds of this width span a usual wave.
 MAX_WIDTHS = 0.2 * HORIZONS**0.3
 
+# It is not kept, as that would make a cycle, and an outdated forecaster's arrays would stay in memory.
+ForecastOfReleases = Callable[[Ints], Forecasts]
+
 
 class RecentSurprises:
     """How many widths each series' rates lay above the forecasts of the week before."""
 
-    def __init__(self, archive: Archive, forecast_at_release: Callable[[Ints], Forecasts]) -> None:
-        self._archive, self._forecast_at_release = archive, forecast_at_release
+    def __init__(self, archive: Archive) -> None:
+        self._archive = archive
         # They are made when first asked for, as a night needs only the last few years.
         releases = len(archive.released_by)
         self._next_week = blank_like(Forecasts.unknown().after(7), releases)
         self._is_made = np.zeros(releases, bool)
 
-    def at(self, moments: Moments) -> Floats:
+    def at(self, moments: Moments, forecast: ForecastOfReleases) -> Floats:
         """[moments, series, WEEKS], from the origin backwards. NaN where either week was not out.
 
         The rates are as they stood: the noise of a first release is no fault of the forecast.
@@ -50,14 +53,15 @@ class RecentSurprises:
         releases = self._archive.release_rows(moments, WEEKS + 1)[..., 1:]
         rates = self._archive.windows(moments, WEEKS)
         is_tested = (releases >= 0) & np.isfinite(rates)
+        foreseen = self._foreseen_at(releases[is_tested], forecast)
         surprises = np.full(rates.shape, np.nan)
-        surprises[is_tested] = self._foreseen_at(releases[is_tested]).surprise(rates[is_tested])
+        surprises[is_tested] = foreseen.surprise(rates[is_tested])
         return surprises
 
-    def _foreseen_at(self, releases: Ints) -> Distribution:
+    def _foreseen_at(self, releases: Ints, forecast: ForecastOfReleases) -> Distribution:
         new = np.unique(releases[~self._is_made[releases]])
         if len(new):
-            put(self._next_week, new, self._forecast_at_release(new).after(7))
+            put(self._next_week, new, forecast(new).after(7))
             self._is_made[new] = True
         return take(self._next_week, releases)
 

@@ -33,7 +33,7 @@ class Forecaster:
         for profile in sorted(pool.series):
             members[_family_of(profile, pool.series[profile])][profile] = pool.series[profile]
         self._families = {key: Family(series) for key, series in members.items()}
-        self._surprises = {key: self._surprises_of(family) for key, family in self._families.items()}
+        self._surprises = {key: RecentSurprises(family.archive) for key, family in self._families.items()}
         released = [family.archive.releases.days for family in self._families.values()]
         self._fit_days = fit_days(np.concatenate(released)) if released else np.empty(0, np.int64)
 
@@ -52,14 +52,11 @@ class Forecaster:
             family, surprises = self._families[key], self._surprises[key]
         else:
             family = Family({profile: editions})
-            surprises = self._surprises_of(family)
+            surprises = RecentSurprises(family.archive)
         # First, because it works out the peers' features along the way.
-        recent = surprises.at(moments)
+        recent = surprises.at(moments, partial(self._at_release, family))
         design = family.design_of(profile, editions, moments)
         return corrected(self._by_fits(design, profile, moments.origins), recent)
-
-    def _surprises_of(self, family: Family) -> RecentSurprises:
-        return RecentSurprises(family.archive, partial(self._at_release, family))
 
     def _at_release(self, family: Family, rows: Ints) -> Forecasts:
         """Of these of the family's releases, which are in order."""
