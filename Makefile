@@ -29,6 +29,6 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/fludetector makemigrations --check --dry-run
 
-# About 15 minutes. It needs PostgreSQL, and 3 GB of disk. docs/performance.md has its options.
+# About 10 minutes. It needs PostgreSQL, and 3 GB of disk. docs/performance.md has its options.
 bench: install
 	$(BIN)/python -m benchmarks $(BENCH)
