@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,8 +42,6 @@ class SeasonOutlook:
         """`evidence` is as it stood, and `limits` has the thresholds of each season that has any."""
         self._evidence, self._seasons, self._limits = evidence, seasons, limits
         self._rates = evidence.editions.known()
-        releases = evidence.editions.first_releases()
-        self._release_days = Rates(releases.ends, releases.published)
         self._last_end = int(self._rates.ends[-1])
         self.season = seasons.of(date.fromordinal(self._last_end))
         self._earlier = seasons.before(self.season, self._rates, excluded)
@@ -107,6 +106,11 @@ class SeasonOutlook:
             usual = Peaks.of(so_far, before[:, len(so_far) :])
             found.append((own.losses(actual, week, limits), usual.losses(actual, week, limits)))
         return found
+
+    @cached_property
+    def _release_days(self) -> Rates:
+        releases = self._evidence.editions.first_releases()
+        return Rates(releases.ends, releases.published)
 
     def _released(self, ends: Ints) -> tuple[Ints, Moments]:
         """The scored weeks of a season that came out in their turn, each on its day."""
