@@ -31,7 +31,7 @@ def hidden_series() -> QuerySet[Series]:
 
 @shared
 def hidden_series_ids() -> frozenset[int]:
-    return frozenset(hidden_series().values_list("pk", flat=True)) if holds() else frozenset()
+    return frozenset(hidden_series().values_list("pk", flat=True))
 
 
 def hold_on(series: Series) -> Hold | None:
